@@ -1,0 +1,1 @@
+"""Everything in the Durak engine that touches the outside."""

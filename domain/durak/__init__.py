@@ -1,0 +1,23 @@
+"""The rules of Durak as a library: pure, with no I/O, clock or randomness of its own.
+
+Only the names in `__all__` are public.
+"""
+
+from durak.actions import Action
+from durak.bots import Bot, make_bot
+from durak.errors import DurakError, InvalidInput, Refusal
+from durak.game import Game
+from durak.views import View
+from durak.wire import EventJson
+
+__all__ = [
+    "Action",
+    "Bot",
+    "DurakError",
+    "EventJson",
+    "Game",
+    "InvalidInput",
+    "Refusal",
+    "View",
+    "make_bot",
+]

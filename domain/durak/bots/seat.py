@@ -1,0 +1,19 @@
+"""Reading the parts of a view that exist only for a seat that must move."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+from durak.actions import CLAIM_TIMEOUT, ActionJson
+from durak.errors import InvalidInput
+from durak.views import RoundView, SeatView, View
+from durak.wire import EventJson
+
+Chooser: TypeAlias = Callable[[View, Sequence[EventJson]], ActionJson]
+
+
+def to_move(view: View) -> tuple[SeatView, RoundView, list[ActionJson]]:
+    you, round = view["you"], view["round"]
+    moves = [a for a in you["legal_actions"] if a["type"] != CLAIM_TIMEOUT] if you else []
+    if you is None or round is None or not moves:
+        raise InvalidInput("A bot needs the view of the seat that has the turn.")
+    return you, round, moves

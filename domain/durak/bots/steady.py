@@ -1,0 +1,35 @@
+"""The `steady` bot: sheds its cheapest cards and saves its trumps. It remembers nothing."""
+
+from collections.abc import Sequence
+
+from durak.actions import ATTACK, ActionJson
+from durak.bots.seat import Chooser, to_move
+from durak.cards import RANK, RANKS
+from durak.views import View
+from durak.wire import EventJson
+
+_TRUMP_COST = len(RANKS)
+_DEAREST_THROW_IN = RANKS.index("Q")  # while the pile lasts
+
+
+def steady_bot(seed: int) -> Chooser:
+    return _choose
+
+
+def _choose(view: View, events: Sequence[EventJson]) -> ActionJson:
+    _, round, moves = to_move(view)
+    trump = (round["trump_card"] or "")[-1:]
+
+    def cost(move: ActionJson) -> int:
+        card = move["card"]
+        return RANK[card] + (_TRUMP_COST if card[-1] == trump else 0)
+
+    with_card = [move for move in moves if "card" in move]
+    without_card = [move for move in moves if "card" not in move]
+    if not with_card:
+        return without_card[0]
+    cheapest = min(with_card, key=cost)
+    throwing_in = cheapest["type"] == ATTACK and without_card
+    if throwing_in and round["pile_count"] and cost(cheapest) > _DEAREST_THROW_IN:
+        return without_card[0]
+    return cheapest

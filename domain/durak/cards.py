@@ -1,0 +1,62 @@
+"""Cards, written as text such as `10H`, and sets of them, held as the bits of an integer."""
+
+import re
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from durak.errors import InvalidInput
+
+Card: TypeAlias = str
+CardSet: TypeAlias = int
+
+SUITS = "CDHS"
+SUIT_SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
+RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
+CARDS: tuple[Card, ...] = tuple(rank + suit for suit in SUITS for rank in RANKS)
+HAND_SIZE = 6
+
+BIT: dict[Card, CardSet] = {card: 1 << index for index, card in enumerate(CARDS)}
+RANK: dict[Card, int] = {card: RANKS.index(card[:-1]) for card in CARDS}
+NO_CARD: CardSet = 0
+ANY_CARD: CardSet = (1 << len(CARDS)) - 1
+
+# Phones put the emoji selector U+FE0F after a suit symbol.
+CARD_PATTERN = "^(10|[2-9TJQKAtjqka])([CDHScdhs]|[♣♦♥♠]\ufe0f?)$"
+_SUIT_LETTERS = {symbol: letter for letter, symbol in SUIT_SYMBOLS.items()}
+
+
+def card_set(cards: Iterable[Card]) -> CardSet:
+    bits = NO_CARD
+    for card in cards:
+        bits |= BIT[card]
+    return bits
+
+
+def cards_in(bits: CardSet) -> list[Card]:
+    """The cards of a set by suit (clubs, diamonds, hearts, spades), then from low to high."""
+    cards = []
+    while bits:
+        lowest = bits & -bits
+        cards.append(CARDS[lowest.bit_length() - 1])
+        bits ^= lowest
+    return cards
+
+
+SAME_SUIT = {card: card_set(c for c in CARDS if c[-1] == card[-1]) for card in CARDS}
+SAME_RANK = {card: card_set(c for c in CARDS if RANK[c] == RANK[card]) for card in CARDS}
+HIGHER_RANK = {card: card_set(c for c in CARDS if RANK[c] > RANK[card]) for card in CARDS}
+
+
+def ordered_deck(size: int) -> tuple[Card, ...]:
+    """The `size` highest cards, in the order that a shuffle starts from."""
+    lowest = len(RANKS) - size // len(SUITS)
+    return tuple(card for card in CARDS if RANK[card] >= lowest)
+
+
+def parse_card(text: object) -> Card:
+    """Read `10H`, `10h`, `TH` or `10♥` as `10H`."""
+    match = re.fullmatch(CARD_PATTERN, text) if isinstance(text, str) else None
+    if match is None:
+        raise InvalidInput(f"{text!a:.40} is not a card: write a rank and a suit, as in 10H or QS.")
+    rank, suit = match[1].upper(), match[2][0].upper()
+    return ("10" if rank == "T" else rank) + _SUIT_LETTERS.get(suit, suit)

@@ -1,0 +1,35 @@
+"""What can be asked of a game."""
+
+from typing import NamedTuple, TypeAlias
+
+from durak.actions import Action
+from durak.events import ArrangedDeal
+from durak.options import Options
+
+RULES_REVISION = 1
+
+
+class CreateGame(NamedTuple):
+    id: str
+    rules: Options
+    commitment: str
+    visibility: str = "unlisted"
+    seconds_per_move: int | None = None
+    deals: tuple[ArrangedDeal, ...] = ()
+    rules_revision: int = RULES_REVISION
+
+
+class Join(NamedTuple):
+    name: str
+    entropy: str = ""
+    commitment: str | None = None
+    bot: str | None = None
+
+
+class Act(NamedTuple):
+    seat: int
+    action: Action
+    waited_ms: int = 0  # since the last event
+
+
+Command: TypeAlias = CreateGame | Join | Act

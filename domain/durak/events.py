@@ -1,0 +1,168 @@
+"""Everything that can happen in a game. An event that the engine causes cites its `rule`."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+from durak.cards import Card
+from durak.options import Options
+
+Seats: TypeAlias = tuple[int, ...]
+Cards: TypeAlias = tuple[Card, ...]
+
+
+class ArrangedDeal(NamedTuple):
+    deck: Cards
+    dealer: int | None = None
+
+
+class Cut(NamedTuple):
+    seat: int
+    card: Card
+
+
+class GameCreated(NamedTuple):
+    id: str
+    rules: Options
+    rules_revision: int
+    commitment: str
+    visibility: str = "unlisted"
+    seconds_per_move: int | None = None
+    deals: tuple[ArrangedDeal, ...] = ()
+    type: Literal["game_created"] = "game_created"
+
+
+class PlayerJoined(NamedTuple):
+    seat: int
+    name: str
+    entropy: str = ""
+    bot: str | None = None
+    type: Literal["player_joined"] = "player_joined"
+
+
+class DealerChosen(NamedTuple):
+    rule: str
+    seat: int
+    cuts: tuple[tuple[Cut, ...], ...]
+    type: Literal["dealer_chosen"] = "dealer_chosen"
+
+
+class CardsDealt(NamedTuple):
+    rule: str
+    round: int
+    dealer: int
+    hands: tuple[Cards, ...]
+    pile: Cards
+    type: Literal["cards_dealt"] = "cards_dealt"
+
+
+class TrumpRevealed(NamedTuple):
+    rule: str
+    card: Card
+    held_by: int | None
+    type: Literal["trump_revealed"] = "trump_revealed"
+
+
+class FirstAttackerChosen(NamedTuple):
+    rule: str
+    seat: int
+    defender: int
+    type: Literal["first_attacker_chosen"] = "first_attacker_chosen"
+
+
+class Attacked(NamedTuple):
+    seat: int
+    card: Card
+    type: Literal["attacked"] = "attacked"
+
+
+class Defended(NamedTuple):
+    seat: int
+    card: Card
+    type: Literal["defended"] = "defended"
+
+
+class Transferred(NamedTuple):
+    seat: int
+    card: Card
+    defender: int
+    type: Literal["transferred"] = "transferred"
+
+
+class Taken(NamedTuple):
+    seat: int
+    type: Literal["taken"] = "taken"
+
+
+class AttackEnded(NamedTuple):
+    seat: int
+    type: Literal["attack_ended"] = "attack_ended"
+
+
+class BoutEnded(NamedTuple):
+    rule: str
+    taken_by: int | None
+    cards: Cards
+    next_attacker: int | None
+    next_defender: int | None
+    type: Literal["bout_ended"] = "bout_ended"
+
+
+class CardsDrawn(NamedTuple):
+    rule: str
+    seat: int
+    cards: Cards
+    type: Literal["cards_drawn"] = "cards_drawn"
+
+
+class WentOut(NamedTuple):
+    """Players left a round that goes on without them."""
+
+    rule: str
+    seats: Seats
+    type: Literal["went_out"] = "went_out"
+
+
+class RoundEnded(NamedTuple):
+    rule: str
+    round: int
+    durak: int | None
+    losers: Seats
+    scorers: Seats
+    scores: tuple[int, ...]
+    seed: str
+    type: Literal["round_ended"] = "round_ended"
+
+
+class Resigned(NamedTuple):
+    seat: int
+    type: Literal["resigned"] = "resigned"
+
+
+class TimedOut(NamedTuple):
+    rule: str
+    seat: int
+    claimed_by: int
+    type: Literal["timed_out"] = "timed_out"
+
+
+class GameEnded(NamedTuple):
+    rule: str
+    winners: Seats
+    type: Literal["game_ended"] = "game_ended"
+
+
+PlayerEvent: TypeAlias = (
+    PlayerJoined | Attacked | Defended | Transferred | Taken | AttackEnded | Resigned | TimedOut
+)
+Event: TypeAlias = (
+    GameCreated
+    | PlayerEvent
+    | DealerChosen
+    | CardsDealt
+    | TrumpRevealed
+    | FirstAttackerChosen
+    | BoutEnded
+    | CardsDrawn
+    | WentOut
+    | RoundEnded
+    | GameEnded
+)

@@ -1,0 +1,120 @@
+"""Runs a rule's worked example and reports what came of it."""
+
+from collections.abc import Iterable
+from itertools import zip_longest
+from typing import Any
+
+from durak import events as e
+from durak.actions import parse_action
+from durak.cards import SAME_SUIT, card_set, cards_in
+from durak.chance import StatedChance
+from durak.commands import RULES_REVISION, Act, CreateGame, Join
+from durak.errors import Refusal
+from durak.evolve import replay
+from durak.options import Options, resolve_options
+from durak.referee import Referee
+from durak.rules import CATALOGUE
+from durak.rules.book import Rulebook
+from durak.rules.rule import Example, Question, Rule
+from durak.state import Bout, Deal, Round, State
+
+_COMMITMENT = "0" * 64
+_QUOTED = {"": None, "same-commitment": _COMMITMENT, "other-commitment": "1" * 64}
+
+
+def options_of(example: Example) -> Options:
+    seats = {"players": len(example.hands)} if example.hands else {}
+    return resolve_options({**seats, **example.rules})
+
+
+def steps_of(example: Example) -> list[str]:
+    return [step.strip() for step in example.play.split(",") if step.strip()]
+
+
+def start_of(example: Example, referee: Referee) -> State:
+    deals = (e.ArrangedDeal(tuple(example.deck.split()), example.dealer),)
+    create = CreateGame(
+        "example",
+        referee.book.options,
+        _COMMITMENT,
+        seconds_per_move=example.seconds_per_move,
+        deals=deals if example.arranged else (),
+    )
+    state = replay(referee.create(create))
+    if not example.hands:
+        return state
+
+    hands = tuple(card_set(hand.split()) for hand in example.hands)
+    pile = tuple(example.pile.split())
+    seats = range(len(hands))
+    dealer = seats[-1] if example.dealer is None else example.dealer
+    deal = Deal(example.round, dealer, pile[-1] if pile else None, SAME_SUIT["AH"])
+    _, defender = referee.book.ask(Question.DEFENDER, referee.book, hands, example.attacker)
+    out = tuple((seat,) for seat in seats if not hands[seat])
+    return state._replace(
+        players=tuple(e.PlayerJoined(seat, f"Seat {seat}") for seat in seats),
+        scores=tuple(example.scores or (0 for _ in seats)),
+        round=Round(
+            deal, hands, pile, Bout(example.attacker, defender), 0, example.idle_bouts, out
+        ),
+    )
+
+
+def run(example: Example, catalogue: Iterable[Rule] | None = None) -> dict[str, Any]:
+    """Every fact that an example's `then` may state, as the engine finds it."""
+    rules = CATALOGUE.values() if catalogue is None else catalogue
+    referee = Referee(Rulebook(options_of(example), rules, RULES_REVISION))
+    next_round = example.round + 1 if example.hands else 1
+    cuts = [tuple(cut.split()) for cut in example.cuts]
+    chance = StatedChance({}, {next_round: tuple(example.deck.split())}, cuts)
+    state, waited_ms, refused = None, 0, None
+    try:
+        state = start_of(example, referee)
+        for step in steps_of(example):
+            word, _, rest = step.partition(" ")
+            if word == "wait":
+                waited_ms += int(rest) * 1000
+                continue
+            if word == "join":
+                events = referee.join(state, Join("Player", commitment=_QUOTED[rest]), chance)
+            else:
+                events = referee.act(state, Act(int(word), parse_action(rest), waited_ms), chance)
+            state, waited_ms = replay(events, state), 0
+    except Refusal as refusal:
+        refused = refusal.rule
+    return {"refused": refused, **({} if state is None else _facts(referee, state))}
+
+
+def mismatches(example: Example, catalogue: Iterable[Rule] | None = None) -> dict[str, Any]:
+    """The facts that came out otherwise than the example says. A refusal must be expected."""
+    found = run(example, catalogue)
+    expected = {"refused": None, **example.then}
+    return {k: found.get(k) for k, v in expected.items() if k not in found or found[k] != v}
+
+
+def _facts(referee: Referee, state: State) -> dict[str, Any]:
+    turn = referee.turn(state)
+    facts: dict[str, Any] = {
+        "status": state.status,
+        "scores": list(state.scores),
+        "winners": list(state.winners or ()),
+        "turn": turn,
+        "legal": "" if turn is None else ", ".join(map(str, referee.legal_actions(state, turn))),
+    }
+    if state.last_result is not None:
+        facts["durak"] = state.last_result.durak
+    if round := state.round:
+        pairs = zip_longest(round.bout.attacks, round.bout.defenses)
+        facts |= {
+            "round": round.deal.number,
+            "dealer": round.deal.dealer,
+            "trump_card": round.deal.trump_card,
+            "hands": [" ".join(cards_in(hand)) for hand in round.hands],
+            "pile_count": len(round.pile),
+            "discard_count": round.discard.bit_count(),
+            "attacker": round.bout.attacker,
+            "defender": round.bout.defender,
+            "table": " ".join("/".join(filter(None, pair)) for pair in pairs),
+            "out": list(sum(round.out, ())),
+        }
+    return facts

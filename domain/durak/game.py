@@ -1,0 +1,144 @@
+"""A whole game in memory, for programs that need no server."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from durak import events as e
+from durak.actions import Action, parse_action
+from durak.chance import SeedChain
+from durak.commands import Act, CreateGame, Join
+from durak.errors import InvalidInput
+from durak.evolve import replay
+from durak.options import resolve_options
+from durak.play import Outcome, advance, legal_moves
+from durak.referee import Referee, book_of, decide
+from durak.state import State
+from durak.views import View, view_of
+from durak.wire import EventJson, event_json, parse_deals
+
+
+class Game:
+    """A dealt game. The same `seed` and the same moves always give the same game.
+
+    `rules` is a preset's name, or a mapping of `preset` and options to override.
+    """
+
+    def __init__(
+        self,
+        rules: str | Mapping[str, Any] = "basic",
+        *,
+        seed: int | str | bytes,
+        names: Sequence[str] | None = None,
+        deals: Iterable[Mapping[str, Any]] = (),
+    ) -> None:
+        options = resolve_options(rules)
+        if names is None:
+            names = [f"Player {seat}" for seat in range(options.players)]
+        if len(names) != options.players:
+            raise InvalidInput(f"{options.players} players need as many names, not {len(names)}.")
+        material = seed if isinstance(seed, bytes) else str(seed).encode()
+        self._chance = SeedChain(hashlib.sha256(b"secret " + material).digest())
+        game_id = hashlib.sha256(b"id " + material).hexdigest()[:32]
+        create = CreateGame(game_id, options, self._chance.commitment, deals=parse_deals(deals))
+
+        self._log = decide(None, create, self._chance)
+        self._state = replay(self._log)
+        self._referee = Referee(book_of(self._state))
+        self._round_start = 0
+        self._turn: int | None = None
+        self._legal: tuple[Action, ...] = ()
+        for name in names:
+            self._record(self._referee.join(self._state, Join(name), self._chance))
+
+    @property
+    def turn(self) -> int | None:
+        """The seat that must move, or `None` when the game is over."""
+        return self._turn
+
+    @property
+    def legal_actions(self) -> tuple[Action, ...]:
+        """All that the seat with the turn may do, apart from resigning."""
+        return self._legal
+
+    @property
+    def over(self) -> bool:
+        return self._turn is None
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return self._state.scores
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return self._state.winners or ()
+
+    @property
+    def rounds_ended(self) -> int:
+        return self._state.rounds_ended
+
+    def play(self, action: Action | str | Mapping[str, Any], seat: int | None = None) -> None:
+        """Act for `seat`, by default the one with the turn.
+
+        Raises `InvalidInput` for what is no action, and `Refusal` for one that a rule forbids.
+        """
+        state, turn = self._state, self._turn
+        # A listed action has been through the rules already.
+        if (
+            seat is None
+            and turn is not None
+            and isinstance(action, Action)
+            and action in self._legal
+            and state.round is not None
+        ):
+            book, log = self._referee.book, self._log
+            round, result = advance(book, state.round, turn, action, log)
+            self._state = state = state.with_round(round, len(log) - state.version)
+            if isinstance(result, Outcome):
+                self._record(self._referee.end_round(state, result, self._chance))
+            else:
+                self._turn, self._legal = result, tuple(legal_moves(book, round, result))
+        else:
+            command = Act((turn or 0) if seat is None else seat, parse_action(action))
+            self._record(self._referee.act(state, command, self._chance))
+
+    def view(self, seat: int | None = None) -> View:
+        """What `seat`, or with `None` a spectator, sees now."""
+        return view_of(self._state, self._checked(seat))
+
+    def events(self, seat: int | None = None, *, after: int = 0) -> list[EventJson]:
+        """The events after version `after`, with the hidden cards that `seat` may see."""
+        seat, after = self._checked(seat), max(after, 0)
+        revealed = len(self._log) if self.over else self._round_start
+        return [
+            event_json(event, version, seat, version <= revealed)
+            for version, event in enumerate(self._log[after:], after + 1)
+        ]
+
+    def round_events(self, seat: int | None = None) -> list[EventJson]:
+        """The events of the latest round alone, which is what a bot is given."""
+        return self.events(seat, after=self._round_start)
+
+    def _checked(self, seat: int | None) -> int | None:
+        if seat is not None and seat not in range(len(self._state.players)):
+            raise InvalidInput(f"Nobody sits in seat {seat!a:.40}.")
+        return seat
+
+    def _record(self, events: list[e.Event]) -> None:
+        for event in events:
+            if event.type == "dealer_chosen":
+                self._round_start = len(self._log)
+            self._log.append(event)
+        self._state = replay(events, self._state)
+        self._turn = turn = self._referee.turn(self._state)
+        self._legal = () if turn is None else tuple(self._referee.legal_actions(self._state, turn))
+
+
+def log_of(game: Game) -> Sequence[e.Event]:
+    """The whole log, hidden cards included. For the project's own tools."""
+    return game._log
+
+
+def state_of(game: Game) -> State:
+    """The whole state, hidden cards included. For the project's own tools."""
+    return game._state

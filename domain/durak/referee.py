@@ -1,0 +1,151 @@
+"""Commands in, events or a refusal out. The rules give each answer."""
+
+from durak import events as e
+from durak.actions import CLAIM_TIMEOUT, RESIGN, Action
+from durak.chance import Chance
+from durak.commands import Act, Command, CreateGame, Join
+from durak.errors import InvalidInput, Refusal
+from durak.evolve import evolve, replay
+from durak.play import Outcome, advance, card_counts, forbidding_rule, legal_moves
+from durak.rules import rulebook
+from durak.rules.book import Rulebook, Standing
+from durak.rules.leaving import TIMEOUT_RULE
+from durak.rules.rule import Gate, Question, Rule
+from durak.state import NO_BOUT, Round, State
+
+_GATES = {RESIGN: Gate.RESIGN, CLAIM_TIMEOUT: Gate.CLAIM_TIMEOUT}
+
+
+def book_of(state: State) -> Rulebook:
+    return rulebook(state.setup.rules, state.setup.rules_revision)
+
+
+def decide(state: State | None, command: Command, chance: Chance) -> list[e.Event]:
+    """The command's own event and all its consequences. Raises `Refusal` if a rule forbids it."""
+    if isinstance(command, CreateGame):
+        if state is not None:
+            raise InvalidInput("This game has been created already.")
+        return Referee(rulebook(command.rules, command.rules_revision)).create(command)
+    if state is None:
+        raise InvalidInput("A game must be created first.")
+    referee = Referee(book_of(state))
+    if isinstance(command, Join):
+        return referee.join(state, command, chance)
+    return referee.act(state, command, chance)
+
+
+class Referee:
+    """Applies one rulebook. It holds no state of any game."""
+
+    def __init__(self, book: Rulebook) -> None:
+        self.book = book
+
+    def turn(self, state: State) -> int | None:
+        round = state.open_round
+        if round is None or round.bout == NO_BOUT:
+            return None
+        return self.book.turn(self.book, round)
+
+    def legal_actions(self, state: State, seat: int, waited_ms: int = 0) -> list[Action]:
+        """All that `act` would accept from this seat, apart from resigning."""
+        standing = self._standing(state, seat, waited_ms)
+        actions = []
+        if state.round is not None and self._closed_gate(Gate.MOVE, standing) is None:
+            actions = legal_moves(self.book, state.round, seat)
+        if self._closed_gate(Gate.CLAIM_TIMEOUT, standing) is None:
+            actions.append(Action(CLAIM_TIMEOUT))
+        return actions
+
+    def create(self, command: CreateGame) -> list[e.Event]:
+        for rule in self.book.about[Gate.CREATE]:
+            verdict = rule.code(command)
+            if verdict is not True:
+                raise Refusal(rule.id, rule.sentence, verdict)
+        return [e.GameCreated(**command._asdict())]
+
+    def join(self, state: State, command: Join, chance: Chance) -> list[e.Event]:
+        differs = command.commitment not in (None, state.setup.commitment)
+        standing = Standing(state.status, commitment_differs=differs)
+        if rule := self._closed_gate(Gate.JOIN, standing):
+            raise Refusal(rule.id, rule.sentence, "You cannot join this game.")
+        joined = e.PlayerJoined(len(state.players), command.name, command.entropy, command.bot)
+        if joined.seat + 1 != self.book.options.players:
+            return [joined]
+        return [joined, *self._deal(evolve(state, joined), chance)]
+
+    def act(self, state: State, command: Act, chance: Chance) -> list[e.Event]:
+        seat, action, waited_ms = command
+        if type(seat) is not int or seat not in range(len(state.players)):
+            raise InvalidInput(f"Nobody sits in seat {seat!a:.40}.")
+        standing = self._standing(state, seat, waited_ms)
+        gate = _GATES.get(action.type, Gate.MOVE)
+        rule = self._closed_gate(gate, standing)
+        if rule is None and gate is Gate.MOVE:
+            rule = forbidding_rule(self.book, _dealt(state), seat, action)
+        if rule is not None:
+            raise Refusal(rule.id, rule.sentence, f"Seat {seat} cannot {action} now.")
+
+        if gate is Gate.RESIGN:
+            return self._leave(state, e.Resigned(seat), chance)
+        if gate is Gate.CLAIM_TIMEOUT and standing.turn is not None:
+            return self._leave(state, e.TimedOut(TIMEOUT_RULE, standing.turn, seat), chance)
+        events: list[e.Event] = []
+        round, result = advance(self.book, _dealt(state), seat, action, events)
+        if isinstance(result, Outcome):
+            events += self.end_round(state.with_round(round, len(events)), result, chance)
+        return events
+
+    def end_round(self, state: State, outcome: Outcome, chance: Chance) -> list[e.Event]:
+        """Score a round, then end the game or deal the next one."""
+        ended = _round_ended(state, outcome, chance)
+        state = evolve(state, ended)
+        if winners := self.book.answer(Question.WINNERS, state):
+            return [ended, e.GameEnded(*winners)]
+        return [ended, *self._deal(state, chance)]
+
+    def _standing(self, state: State, seat: int, waited_ms: int) -> Standing:
+        allowed = state.setup.seconds_per_move
+        overdue = allowed is not None and waited_ms > allowed * 1000
+        return Standing(state.status, seat, self.turn(state), overdue)
+
+    def _closed_gate(self, gate: Gate, standing: Standing) -> Rule | None:
+        for rule in self.book.about[gate]:
+            if not rule.code(standing):
+                return rule
+        return None
+
+    def _deal(self, state: State, chance: Chance) -> list[e.Event]:
+        book, number, arranged = self.book, state.rounds_ended + 1, state.setup.deals
+        deck = arranged[number - 1].deck if number <= len(arranged) else chance.deck(state, number)
+
+        rule, (dealer, cuts) = book.ask(Question.DEALER, book, state, chance)
+        chosen = e.DealerChosen(rule, dealer, cuts)
+        rule, (hands, pile) = book.ask(Question.DEAL, book, deck, dealer)
+        dealt = e.CardsDealt(rule, number, dealer, hands, pile)
+        state = replay([chosen, dealt], state)
+        rule, (card, held_by) = book.ask(Question.TRUMP, deck, _dealt(state))
+        revealed = e.TrumpRevealed(rule, card, held_by)
+        round = _dealt(evolve(state, revealed))
+        rule, attacker = book.ask(Question.FIRST_ATTACKER, book, round)
+        _, defender = book.ask(Question.DEFENDER, book, card_counts(round), attacker)
+        return [chosen, dealt, revealed, e.FirstAttackerChosen(rule, attacker, defender)]
+
+    def _leave(self, state: State, left: e.Resigned | e.TimedOut, chance: Chance) -> list[e.Event]:
+        rule, winners = self.book.ask(Question.WINNERS_BY_LEAVING, self.book, state, left.seat)
+        if state.open_round is None:
+            return [left, e.GameEnded(rule, winners)]
+        abandoned = _round_ended(state, Outcome(rule, None, (), ()), chance)
+        return [left, abandoned, e.GameEnded(rule, winners)]
+
+
+def _dealt(state: State) -> Round:
+    if state.round is None:
+        raise InvalidInput("No cards have been dealt.")
+    return state.round
+
+
+def _round_ended(state: State, outcome: Outcome, chance: Chance) -> e.RoundEnded:
+    rule, durak, losers, scorers = outcome
+    number = _dealt(state).deal.number
+    scores = tuple(score + (seat in scorers) for seat, score in enumerate(state.scores))
+    return e.RoundEnded(rule, number, durak, losers, scorers, scores, chance.seed(number).hex())

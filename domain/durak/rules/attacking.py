@@ -1,0 +1,139 @@
+"""What an attacker may play, and how much of it."""
+
+from durak.actions import ATTACK, END_ATTACK
+from durak.cards import ANY_CARD, NO_CARD, SAME_RANK, CardSet
+from durak.options import Options
+from durak.rules.book import Sight
+from durak.rules.rule import PODKIDNOY, Chapter, Example, Question
+
+chapter = Chapter("Attacking")
+_HANDS = ["9C 9D JS 7S", "JC 8D 6S"]
+
+
+@chapter.rule(
+    "attack-must-match-rank",
+    "The lead may be any card; each further attack must have a rank that is already on the table.",
+    ATTACK,
+    examples=[
+        Example(
+            "After a nine and a jack, any nine or any jack",
+            "0 attack 9C, 1 defend JC",
+            {"legal": "attack 9D, attack JS, end_attack"},
+            hands=_HANDS,
+        ),
+        Example(
+            "But no seven",
+            "0 attack 9C, 1 defend JC, 0 attack 7S",
+            {"refused": "attack-must-match-rank"},
+            hands=_HANDS,
+        ),
+    ],
+)
+def attack_must_match_rank(sight: Sight) -> CardSet:
+    ranks_on_table = NO_CARD
+    for card in sight.bout.attacks + sight.bout.defenses:
+        ranks_on_table |= SAME_RANK[card]
+    return ranks_on_table or ANY_CARD
+
+
+@chapter.rule(
+    "attacker-must-lead",
+    "An attack cannot be ended before a card has been led.",
+    END_ATTACK,
+    examples=[
+        Example(
+            "Ending after a defense",
+            "0 attack 9C, 1 defend JC, 0 end_attack",
+            {"turn": 1},
+            hands=_HANDS,
+        ),
+        Example(
+            "Passing the lead", "0 end_attack", {"refused": "attacker-must-lead"}, hands=_HANDS
+        ),
+    ],
+)
+def attacker_must_lead(sight: Sight) -> CardSet:
+    return ANY_CARD if sight.bout.attacks else NO_CARD
+
+
+@chapter.rule(
+    "attack-limit",
+    "A bout never has more attacks than the defender held cards when it began.",
+    Question.LIMIT,
+    examples=[
+        Example(
+            "A defender with one card faces one attack",
+            "0 attack 7S, 1 defend 8S",
+            {"discard_count": 2, "turn": 1},
+            hands=["7S 7C 7D 6C 9C 10C", "8S"],
+            pile="6D 9D 6H",
+        ),
+        Example(
+            "Cards added after a take count too",
+            "0 attack 7S, 1 take, 0 attack 7C",
+            {"hands": ["7D", "6C 7C 8D 7S"], "table": ""},
+            PODKIDNOY,
+            hands=["7S 7C 7D", "6C 8D"],
+        ),
+    ],
+)
+def attack_limit(options: Options, held: int) -> int:
+    return held
+
+
+@chapter.rule(
+    "max-attacks",
+    "Nor does a bout ever have more attacks than the option `max_attacks`.",
+    Question.LIMIT,
+    when=lambda options: options.max_attacks is not None,
+    examples=[
+        Example(
+            "The second attack is the last",
+            "0 attack 7S, 1 defend 8S, 0 attack 7C, 1 defend 8C",
+            {"discard_count": 4, "turn": 1},
+            {"max_attacks": 2},
+            hands=["7S 7C 7D", "8S 8C 8D"],
+        ),
+    ],
+)
+def max_attacks(options: Options, held: int) -> int | None:
+    most = options.max_attacks
+    return most if most is not None and most < held else None
+
+
+@chapter.rule(
+    "take-ends-bout",
+    "A take ends the bout at once.",
+    Question.OPEN_AFTER_TAKE,
+    examples=[
+        Example(
+            "The second nine stays in hand",
+            "0 attack 9C, 1 take",
+            {"table": "", "hands": ["9D 7S JS", "9C JC 8D 6S"]},
+            hands=_HANDS,
+        ),
+    ],
+)
+def take_ends_bout() -> bool:
+    return False
+
+
+@chapter.rule(
+    "throw-in-after-take",
+    "After a take, attackers may add cards of ranks on the table, up to the limit, and then end "
+    "the attack.",
+    Question.OPEN_AFTER_TAKE,
+    when=lambda options: options.throw_in_after_take,
+    replaces="take-ends-bout",
+    examples=[
+        Example(
+            "The second nine goes to the defender too",
+            "0 attack 9C, 1 take, 0 attack 9D, 0 end_attack",
+            {"hands": ["7S JS", "9C JC 8D 9D 6S"], "turn": 0},
+            PODKIDNOY,
+            hands=_HANDS,
+        ),
+    ],
+)
+def throw_in_after_take() -> bool:
+    return True

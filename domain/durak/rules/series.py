@@ -1,0 +1,132 @@
+"""From one round to the next, and the end of the game."""
+
+from collections.abc import Iterable
+
+from durak.chance import MAX_ROUNDS, Chance
+from durak.events import Seats
+from durak.rules.book import Rulebook
+from durak.rules.dealing import DealerChoice
+from durak.rules.rule import PODKIDNOY, TEAMS, Chapter, Example, Question
+from durak.state import State
+
+chapter = Chapter("The series")
+
+
+def highest_scorers(state: State, among: Iterable[int]) -> Seats:
+    seats = sorted(among)
+    best = max(state.scores[seat] for seat in seats)
+    return tuple(seat for seat in seats if state.scores[seat] == best)
+
+
+@chapter.rule(
+    "durak-deals-next",
+    "The durak deals the next round.",
+    Question.DEALER,
+    examples=[
+        Example(
+            "Seat 0 lost",
+            "0 attack 7S, 1 defend 8S",
+            {"round": 2, "dealer": 0},
+            hands=["7S 6C", "8S"],
+        ),
+    ],
+)
+def durak_deals_next(book: Rulebook, state: State, chance: Chance) -> DealerChoice | None:
+    result = state.last_result
+    return None if result is None or result.durak is None else (result.durak, ())
+
+
+@chapter.rule(
+    "losing-team-deals-next",
+    "The next member of the losing team, clockwise from the last dealer, deals the next round.",
+    Question.DEALER,
+    when=lambda options: options.teams,
+    replaces="durak-deals-next",
+    ruling=True,
+    examples=[
+        Example(
+            "Seat 3 dealt and was left with cards; the partner deals",
+            "0 attack 9C, 3 take",
+            {"durak": 3, "dealer": 1},
+            TEAMS,
+            hands=["9C", "", "", "8D"],
+        ),
+    ],
+)
+def losing_team_deals_next(book: Rulebook, state: State, chance: Chance) -> DealerChoice | None:
+    if state.round is None or state.last_result is None or not state.last_result.losers:
+        return None
+    after_dealer = book.clockwise[state.round.deal.dealer][1:]
+    return next(seat for seat in after_dealer if seat in state.last_result.losers), ()
+
+
+@chapter.rule(
+    "same-dealer-after-draw",
+    "After a drawn round the same player deals again.",
+    Question.DEALER,
+    ruling=True,
+    examples=[
+        Example(
+            "Seat 1 dealt the drawn round",
+            "0 attack 6S, 1 defend 7S",
+            {"round": 2, "dealer": 1},
+            PODKIDNOY,
+            hands=["6S", "7S"],
+        ),
+    ],
+)
+def same_dealer_after_draw(book: Rulebook, state: State, chance: Chance) -> DealerChoice | None:
+    if state.round is None or state.last_result is None or state.last_result.losers:
+        return None
+    return state.round.deal.dealer, ()
+
+
+@chapter.rule(
+    "round-limit",
+    f"After {MAX_ROUNDS} rounds the highest score wins the game, and equal scores share the win.",
+    Question.WINNERS,
+    ruling=True,
+    examples=[
+        Example(
+            "The last round",
+            "0 attack 6S",
+            {"status": "finished", "winners": [1]},
+            hands=["6S", "7S"],
+            scores=[1, 3],
+            round=MAX_ROUNDS,
+        ),
+    ],
+)
+def round_limit(state: State) -> Seats | None:
+    if state.rounds_ended < MAX_ROUNDS:
+        return None
+    return highest_scorers(state, range(len(state.scores)))
+
+
+@chapter.rule(
+    "first-to-points-wins",
+    "The first to score `points_to_win` wins the game, and players who get there together share "
+    "the win.",
+    Question.WINNERS,
+    ruling=True,
+    examples=[
+        Example(
+            "The fifth point",
+            "0 attack 6S",
+            {"status": "finished", "winners": [0]},
+            hands=["6S", "7S"],
+            scores=[4, 4],
+        ),
+        Example(
+            "Two reach five together",
+            "0 attack 6S, 1 defend 7S",
+            {"winners": [0, 1]},
+            PODKIDNOY,
+            hands=["6S", "7S", "8D"],
+            scores=[4, 4, 0],
+        ),
+    ],
+)
+def first_to_points_wins(state: State) -> Seats | None:
+    needed = state.setup.rules.points_to_win
+    return tuple(seat for seat, score in enumerate(state.scores) if score >= needed) or None

@@ -1,0 +1,222 @@
+"""Who may act, and when."""
+
+from collections.abc import Sequence
+
+from durak.actions import ATTACK, CARD_ACTIONS, DEFEND, END_ATTACK, TAKE, TRANSFER
+from durak.cards import ANY_CARD, NO_CARD, CardSet
+from durak.rules.book import Rulebook, Sight, Standing
+from durak.rules.rule import PODKIDNOY, TEAMS, Chapter, Example, Gate, Question
+from durak.state import Round
+
+chapter = Chapter("Turns")
+_TWO = ["9C 7D", "JC 8D"]
+_FOUR = ["7S 8C 6C", "8S 9D 10D KC", "7D 6D", "7C 6S"]
+
+
+@chapter.rule(
+    "game-must-have-started",
+    "Nobody plays until every seat is filled and the cards are dealt.",
+    Gate.MOVE,
+    Gate.CLAIM_TIMEOUT,
+    examples=[
+        Example("After the deal", "0 attack 9C", {"turn": 1}, hands=_TWO),
+        Example("Alone at the table", "join, 0 attack 9C", {"refused": "game-must-have-started"}),
+    ],
+)
+def game_must_have_started(standing: Standing) -> bool:
+    return standing.status != "waiting"
+
+
+@chapter.rule(
+    "game-must-not-be-over",
+    "Nothing happens in a game that has ended.",
+    Gate.JOIN,
+    Gate.MOVE,
+    Gate.RESIGN,
+    Gate.CLAIM_TIMEOUT,
+    examples=[
+        Example(
+            "The winning card",
+            "0 attack 6S",
+            {"status": "finished"},
+            {"points_to_win": 1},
+            hands=["6S", "7S"],
+        ),
+        Example(
+            "An answer to it",
+            "0 attack 6S, 1 defend 7S",
+            {"refused": "game-must-not-be-over"},
+            {"points_to_win": 1},
+            hands=["6S", "7S"],
+        ),
+    ],
+)
+def game_must_not_be_over(standing: Standing) -> bool:
+    return standing.status != "finished"
+
+
+@chapter.rule(
+    "wait-your-turn",
+    "Exactly one seat has the turn at any time, and only that seat may move.",
+    Gate.MOVE,
+    ruling=True,
+    examples=[
+        Example("The defender answers", "0 attack 9C, 1 defend JC", {"turn": 0}, hands=_TWO),
+        Example(
+            "A second attack before the first is answered",
+            "0 attack 9C, 0 attack 9D",
+            {"refused": "wait-your-turn"},
+            hands=["9C 9D 7D", "JC 8D"],
+        ),
+    ],
+)
+def wait_your_turn(standing: Standing) -> bool:
+    return standing.seat == standing.turn
+
+
+@chapter.rule(
+    "defender-cannot-attack",
+    "The defender neither attacks nor ends the attack.",
+    ATTACK,
+    END_ATTACK,
+    examples=[
+        Example("The attacker attacks", "0 attack 7D", {"turn": 1}, hands=_TWO),
+        Example(
+            "The defender ends the attack",
+            "0 attack 9C, 1 end_attack",
+            {"refused": "defender-cannot-attack"},
+            hands=_TWO,
+        ),
+    ],
+)
+def defender_cannot_attack(sight: Sight) -> CardSet:
+    return NO_CARD if sight.seat == sight.bout.defender else ANY_CARD
+
+
+@chapter.rule(
+    "only-defender-answers",
+    "Only the defender answers an attack, and may always take, even with a card that beats it.",
+    DEFEND,
+    TRANSFER,
+    TAKE,
+    examples=[
+        Example(
+            "Taking while holding a higher card",
+            "0 attack 9C, 1 take",
+            {"hands": ["7D", "9C JC 8D"]},
+            hands=_TWO,
+        ),
+        Example("The attacker takes", "0 take", {"refused": "only-defender-answers"}, hands=_TWO),
+    ],
+)
+def only_defender_answers(sight: Sight) -> CardSet:
+    return ANY_CARD if sight.seat == sight.bout.defender else NO_CARD
+
+
+@chapter.rule(
+    "card-must-be-held",
+    "A player plays only cards from their own hand.",
+    *CARD_ACTIONS,
+    examples=[
+        Example("Any held card leads", "", {"legal": "attack 9C, attack 7D"}, hands=_TWO),
+        Example(
+            "The same card twice",
+            "0 attack 9C, 1 defend JC, 0 attack 9C",
+            {"refused": "card-must-be-held"},
+            hands=_TWO,
+        ),
+    ],
+)
+def card_must_be_held(sight: Sight) -> CardSet:
+    return sight.hand
+
+
+@chapter.rule(
+    "next-opponent-defends",
+    "The defender is the next opponent with cards, left of the attacker.",
+    Question.DEFENDER,
+    examples=[
+        Example(
+            "A player who is out is passed over",
+            "0 attack 7S",
+            {"defender": 2},
+            hands=["7S 6C", "", "8S 9C"],
+        ),
+        Example(
+            "So is a partner",
+            "0 attack 7S",
+            {"defender": 3},
+            TEAMS,
+            hands=["7S 6C", "", "8S 9C", "10D"],
+        ),
+    ],
+)
+def next_opponent_defends(book: Rulebook, card_counts: Sequence[int], attacker: int) -> int | None:
+    for seat in book.opponents[attacker]:
+        if card_counts[seat]:
+            return seat
+    return None
+
+
+@chapter.rule(
+    "turn-order",
+    "The defender has the turn while an attack awaits an answer; when a card may be added it goes "
+    "to the leading attacker, then clockwise to each other opponent of the defender who has cards "
+    "and has not passed since the defender last acted; when nobody is left the bout closes.",
+    Question.TURN,
+    ruling=True,
+    examples=[
+        Example(
+            "An attacker with no matching rank must still pass",
+            "0 attack 9C, 1 defend JC",
+            {"turn": 0, "legal": "end_attack"},
+            hands=_TWO,
+        ),
+        Example(
+            "Throw-ins go clockwise from the leader",
+            "0 attack 7S, 1 defend 8S, 0 end_attack, 2 end_attack",
+            {"turn": 3, "legal": "attack 7C, end_attack"},
+            hands=_FOUR,
+        ),
+        Example(
+            "A new defense cancels the passes",
+            "0 attack 7S, 1 defend 8S, 0 end_attack, 2 attack 7D, 1 defend 9D",
+            {"turn": 0, "legal": "attack 8C, end_attack"},
+            hands=_FOUR,
+        ),
+        Example(
+            "So does a take, where cards may be added after one",
+            "0 attack 7S, 1 defend 8S, 0 end_attack, 2 attack 7D, 1 take",
+            {"turn": 0, "legal": "attack 8C, end_attack"},
+            PODKIDNOY,
+            hands=_FOUR,
+        ),
+        Example(
+            "The bout closes when all have passed",
+            "0 attack 7S, 1 defend 8S, 0 end_attack, 2 end_attack, 3 end_attack",
+            {"discard_count": 2, "turn": 1},
+            hands=_FOUR,
+        ),
+    ],
+)
+def turn_order(book: Rulebook, round: Round) -> int | None:
+    attacker, defender, attacks, defenses, taken, passed = round.bout
+    if not attacks:
+        return attacker
+    if taken:
+        if not book.open_after_take:
+            return None
+    elif len(defenses) < len(attacks):
+        return defender
+    if len(attacks) >= attack_limit(book, round):
+        return None
+    for seat in book.clockwise[attacker]:
+        if round.hands[seat] and seat not in passed and seat in book.opponents[defender]:
+            return seat
+    return None
+
+
+def attack_limit(book: Rulebook, round: Round) -> int:
+    bout = round.bout
+    held_at_start = round.hands[bout.defender].bit_count() + len(bout.defenses)
+    return book.limits[held_at_start]
