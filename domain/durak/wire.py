@@ -84,6 +84,8 @@ def parse_deals(deals: Any) -> tuple[e.ArrangedDeal, ...]:
         if dealer is not None and type(dealer) is not int:
             raise InvalidInput(f"{dealer!a:.40} is not a seat.")
         cards = deck.split() if isinstance(deck, str) else deck
+        if not isinstance(cards, list | tuple):
+            raise InvalidInput(f"{deck!a:.40} is not a list of cards.")
         parsed.append(e.ArrangedDeal(tuple(map(parse_card, cards)), dealer))
     return tuple(parsed)
 

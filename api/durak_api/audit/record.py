@@ -1,0 +1,35 @@
+"""A record: one game in one signed file, holding what a spectator may see."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from durak.game import Game, log_of, state_of
+from durak_api.audit.chain import Entry, chained
+from durak_api.audit.signing import Signer
+from durak_api.times import format_time, now_ms
+
+FORMAT_NAME = "durak-record"
+FORMAT_VERSION = 1
+FORMAT = f"{FORMAT_NAME}/{FORMAT_VERSION}"
+
+
+def make_record(game_id: str, entries: Sequence[Entry], signer: Signer) -> dict[str, Any]:
+    revealed = max((e.version for e in entries if e.event.type == "round_ended"), default=0)
+    return {
+        "format": FORMAT,
+        "game": game_id,
+        "events": [entry.shown_to(None, entry.version <= revealed) for entry in entries],
+        "receipt": signer.receipt(game_id, entries[-1].version, entries[-1].hash),
+    }
+
+
+def record_of_game(game: Game, signer: Signer) -> dict[str, Any]:
+    """The record of a game played in memory. Every event carries the present time."""
+    entries = chained(log_of(game), format_time(now_ms()), None)
+    return make_record(state_of(game).setup.id, entries, signer)
+
+
+def record_text(record: dict[str, Any]) -> str:
+    """One line of ASCII, so that no shell's code page can change a name on its way to a file."""
+    return json.dumps(record, separators=(",", ":")) + "\n"

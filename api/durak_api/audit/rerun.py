@@ -1,0 +1,168 @@
+"""Puts every recorded action through the rules again and compares the consequences."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from durak import actions
+from durak.chance import Chance, StatedChance
+from durak.commands import Act, Command, CreateGame, Join
+from durak.errors import InvalidInput, Refusal
+from durak.events import Event, FirstAttackerChosen
+from durak.evolve import evolve
+from durak.options import resolve_options
+from durak.play import card_counts
+from durak.referee import book_of, decide
+from durak.state import State
+from durak.wire import event_json, parse_deals
+from durak_api.audit.chain import canonical
+from durak_api.audit.report import CheckFailed
+from durak_api.audit.stand_in import Events, stand_in_deck, stated_cuts
+from durak_api.times import format_time, parse_time
+
+_ACTIONS = {
+    "attacked": actions.ATTACK,
+    "defended": actions.DEFEND,
+    "transferred": actions.TRANSFER,
+    "taken": actions.TAKE,
+    "attack_ended": actions.END_ATTACK,
+    "resigned": actions.RESIGN,
+    "timed_out": actions.CLAIM_TIMEOUT,
+}
+_DEALING = ("dealer_chosen", "cards_dealt", "trump_revealed")
+
+
+class Rerun:
+    """`events` have passed the chain check. `log` grows with each one that the rules confirm.
+
+    Give `seeds` for the ended rounds, or the game's whole `chance` if its secret is known.
+    `cut_short` says that the events stop at a fault, not at the record's end.
+    """
+
+    def __init__(
+        self,
+        events: Events,
+        seeds: Mapping[int, bytes],
+        chance: Chance | None = None,
+        cut_short: bool = False,
+    ) -> None:
+        self.log: list[Event] = []
+        self.state: State | None = None
+        self._events, self._seeds, self._cut_short = events, seeds, cut_short
+        self._secret_known = chance is not None
+        self._chance = chance or StatedChance(seeds, {})
+        ends = (event["version"] for event in events if event["type"] == "round_ended")
+        self._revealed = len(events) if self._secret_known else max(ends, default=0)
+
+    def run(self) -> None:
+        last_ms = 0
+        while len(self.log) < len(self._events):
+            recorded = self._events[len(self.log)]
+            version, at_ms = recorded["version"], _time_of(recorded)
+            if at_ms < last_ms:
+                raise CheckFailed(version, "time", "It is dated before the event that it follows.")
+            try:
+                decided = decide(self.state, _command(recorded, at_ms - last_ms), self._chance)
+            except Refusal as refusal:
+                detail = f"{refusal.detail} {refusal.sentence}"
+                raise CheckFailed(version, "rules", detail, refusal.rule) from None
+            except InvalidInput as error:
+                raise CheckFailed(version, "rules", str(error)) from None
+            for event in decided:
+                if self._cut_short and len(self.log) == len(self._events):
+                    return
+                self._confirm(event, recorded["at"])
+            last_ms = at_ms
+            if version == 1 and self.state is not None and not self._secret_known:
+                self._chance = self._with_stand_ins(self.state)
+
+    def _with_stand_ins(self, state: State) -> Chance:
+        rest, number = self._events[self._revealed :], len(self._seeds) + 1
+        decks = {number: stand_in_deck(book_of(state), rest)}
+        return StatedChance(self._seeds, decks, stated_cuts(rest) if number == 1 else ())
+
+    def _confirm(self, event: Event, at: str) -> None:
+        version, rule = len(self.log) + 1, getattr(event, "rule", None)
+        if version > len(self._events):
+            raise CheckFailed(version, "rules", f"The log stops where {event.type} is due.", rule)
+        recorded = self._events[version - 1]
+        revealed = version <= self._revealed
+        if not revealed and event.type == "first_attacker_chosen":
+            event = self._as_stated(event, recorded["data"].get("seat"))
+
+        expected: dict[str, Any] = {**event_json(event, version, None, revealed)}
+        expected["at"], expected["hash"] = at, recorded["hash"]
+        if self._cut_short and not revealed and "private" in recorded:
+            expected["private"] = recorded["private"]
+        if canonical(expected) != canonical(recorded):
+            check = "shuffle" if event.type in _DEALING and revealed else "rules"
+            raise CheckFailed(version, check, _difference(expected, recorded), rule)
+        self.log.append(event)
+        self.state = evolve(self.state, event)
+
+    def _as_stated(self, event: FirstAttackerChosen, seat: object) -> FirstAttackerChosen:
+        """Who holds the lowest trump cannot be known until the first round has ended."""
+        state = self.state
+        if state is None or state.round is None or self._seeds or state.setup.deals:
+            return event
+        if type(seat) is not int or seat not in range(len(state.players)):
+            return event
+        book = book_of(state)
+        defender = book.defender(book, card_counts(state.round), seat)
+        return event if defender is None else event._replace(seat=seat, defender=defender)
+
+
+def _time_of(event: Mapping[str, Any]) -> int:
+    try:
+        at_ms = parse_time(event["at"])
+        if at_ms >= 0 and format_time(at_ms) == event["at"]:
+            return at_ms
+    except (ValueError, OverflowError):
+        pass
+    raise CheckFailed(event["version"], "time", f"{event['at']!a:.40} is not a time in UTC.")
+
+
+def _field(data: Mapping[str, Any], name: str, *types: type, pattern: str | None = None) -> Any:
+    value = data.get(name)
+    if type(value) not in types or (pattern and not re.fullmatch(pattern, str(value))):
+        raise InvalidInput(f"Its {name} cannot be {value!a:.40}.")
+    return value
+
+
+def _command(event: Mapping[str, Any], waited_ms: int) -> Command:
+    """What a player must have asked for, to cause this event."""
+    kind, data = event["type"], event["data"]
+    if kind in _ACTIONS:
+        seat = _field(data, "claimed_by" if kind == "timed_out" else "seat", int)
+        action = actions.parse_action({"type": _ACTIONS[kind], "card": data.get("card")})
+        return Act(seat, action, waited_ms)
+    if kind == "player_joined":
+        bot = _field(data, "bot", str, type(None))
+        entropy = _field(data, "entropy", str)
+        if bot is not None and entropy:
+            raise InvalidInput("A bot of the server's adds no entropy.")
+        return Join(_field(data, "name", str), entropy, bot=bot)
+    if kind == "game_created":
+        return CreateGame(
+            _field(data, "id", str, pattern="[0-9a-f]{32}"),
+            resolve_options(_field(data, "rules", dict)),
+            _field(data, "commitment", str, pattern="[0-9a-f]{64}"),
+            _field(data, "visibility", str, pattern="unlisted|public"),
+            _field(data, "seconds_per_move", int, type(None), pattern="None|[1-9][0-9]*"),
+            parse_deals(_field(data, "deals", list)),
+            _field(data, "rules_revision", int),
+        )
+    raise InvalidInput(f"No action has {kind!a:.40} as its consequence here.")
+
+
+def _difference(expected: Any, recorded: Any, path: str = "") -> str:
+    if isinstance(expected, dict) and isinstance(recorded, dict):
+        for name in {**expected, **recorded}:
+            if name not in expected:
+                return f"It has a field {path}{name!s:.40} that does not belong there."
+            if name not in recorded:
+                return f"It lacks the field {path}{name}."
+            if canonical(expected[name]) != canonical(recorded[name]):
+                return _difference(expected[name], recorded[name], f"{path}{name}.")
+    due, found = canonical(expected).decode(), canonical(recorded).decode()
+    return f"Its {path.rstrip('.')} should be {due:.200} and is {found:.200}."

@@ -1,0 +1,84 @@
+"""Receipts: the head of a log, signed with Ed25519."""
+
+import re
+from collections.abc import Mapping
+from typing import Self, TypedDict
+
+from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+
+HEX_32_BYTES = "[0-9a-f]{64}"
+_TEXT_FIELDS = {
+    "game": "[0-9a-f]{32}",
+    "hash": HEX_32_BYTES,
+    "key": HEX_32_BYTES,
+    "signature": "[0-9a-f]{128}",
+}
+
+
+class Receipt(TypedDict):
+    game: str
+    version: int
+    hash: str
+    key: str
+    signature: str
+
+
+def _message(game: str, version: int, head: str) -> bytes:
+    return f"durak-receipt/1\n{game}\n{version}\n{head}".encode()
+
+
+class Signer:
+    def __init__(self, key: Ed25519PrivateKey) -> None:
+        self._key = key
+        self.public_key = key.public_key().public_bytes_raw().hex()
+
+    @classmethod
+    def generate(cls) -> Self:
+        return cls(Ed25519PrivateKey.generate())
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Read a private key written as PEM or as 64 hexadecimal digits."""
+        text = text.strip()
+        if re.fullmatch(HEX_32_BYTES, text, re.IGNORECASE):
+            return cls(Ed25519PrivateKey.from_private_bytes(bytes.fromhex(text)))
+        try:
+            key = serialization.load_pem_private_key(text.encode(), password=None)
+        except (ValueError, TypeError, UnsupportedAlgorithm):
+            key = None
+        if not isinstance(key, Ed25519PrivateKey):
+            raise ValueError("not an unencrypted Ed25519 key in PEM or 64 hexadecimal digits")
+        return cls(key)
+
+    def to_pem(self) -> bytes:
+        return self._key.private_bytes(
+            serialization.Encoding.PEM,
+            serialization.PrivateFormat.PKCS8,
+            serialization.NoEncryption(),
+        )
+
+    def receipt(self, game: str, version: int, head: str) -> Receipt:
+        signature = self._key.sign(_message(game, version, head)).hex()
+        return Receipt(
+            game=game, version=version, hash=head, key=self.public_key, signature=signature
+        )
+
+
+def genuine_receipt(value: object) -> Receipt | None:
+    """`value` if it is a well-formed receipt signed by the key that it names."""
+    if not isinstance(value, Mapping) or value.keys() != {"version", *_TEXT_FIELDS}:
+        return None
+    if type(value["version"]) is not int or not 1 <= value["version"] < 2**53:
+        return None
+    for name, pattern in _TEXT_FIELDS.items():
+        if not isinstance(value[name], str) or not re.fullmatch(pattern, value[name]):
+            return None
+    game, version, head, key, signature = (value[name] for name in Receipt.__annotations__)
+    try:
+        public_key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(key))
+        public_key.verify(bytes.fromhex(signature), _message(game, version, head))
+    except (InvalidSignature, ValueError):
+        return None
+    return Receipt(game=game, version=version, hash=head, key=key, signature=signature)

@@ -1,0 +1,54 @@
+"""Luck that fits the public events of a round whose seed is still secret.
+
+With a stand-in for each card not yet seen, an unfinished round goes through the same rules as an
+ended one. That catches every move that no hidden hand could have made legal.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from durak.cards import CARDS, Card, ordered_deck
+from durak.events import Cards
+from durak.rules.book import Rulebook
+from durak.rules.rule import Question
+
+Events = Sequence[Mapping[str, Any]]
+
+
+def stated_cuts(events: Events) -> list[Cards]:
+    for event in events:
+        if event["type"] == "dealer_chosen":
+            try:
+                cuts = [tuple(cut["card"] for cut in tries) for tries in event["data"]["cuts"]]
+            except (KeyError, TypeError):
+                break
+            if all(cut and all(card in CARDS for card in cut) for cut in cuts):
+                return cuts
+    return []
+
+
+def stand_in_deck(book: Rulebook, events: Events) -> Cards:
+    """A deck from which these events, those of one round, could have been dealt."""
+    deck = ordered_deck(book.options.deck_size)
+    places = tuple(map(str, range(len(deck))))
+    card_at: dict[str, Card] = {}
+    unseen: dict[int, list[str]] = {}
+    pile: list[str] = []
+    for event in events:
+        kind, data = event["type"], event["data"]
+        seat, card = data.get("seat"), data.get("card")
+        is_new = card in deck and card not in card_at.values()
+        if kind == "cards_dealt" and type(data.get("dealer")) is int:
+            _, (hands, rest) = book.ask(Question.DEAL, book, places, data["dealer"])
+            unseen, pile = dict(enumerate(map(list, hands))), list(rest)
+        elif kind == "trump_revealed" and is_new:
+            card_at[(pile or places)[-1]] = card
+        elif type(seat) is not int or seat not in unseen:
+            continue
+        elif kind == "cards_drawn" and type(data.get("count")) is int:
+            unseen[seat] += pile[: data["count"]]
+            del pile[: data["count"]]
+        elif is_new and (free := [place for place in unseen[seat] if place not in card_at]):
+            card_at[free[0]] = card
+    others = (card for card in deck if card not in card_at.values())
+    return tuple(card_at.get(place) or next(others) for place in places)
