@@ -1,0 +1,112 @@
+"""Where an ended two-player round was thrown away, once the pile was empty."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple, TypedDict
+
+from durak import events as e
+from durak.actions import ATTACK, DEFEND, END_ATTACK, TAKE, TRANSFER, Action, ActionJson
+from durak.errors import InvalidInput
+from durak.evolve import evolve
+from durak.play import legal_moves
+from durak.referee import book_of
+from durak.solver import Solver, Value
+from durak.state import Round, State
+
+DEFAULT_NODES = 200_000
+
+
+class Mistake(TypedDict):
+    """A move that made the result of perfect play worse for the seat that played it."""
+
+    version: int
+    seat: int
+    played: ActionJson
+    better: ActionJson
+    before: Literal["win", "draw"]
+    after: Literal["draw", "loss"]
+
+
+class RoundAnalysis(TypedDict):
+    """`complete` is false if the budget left some endgame move unjudged."""
+
+    round: int
+    complete: bool
+    endgame_moves: int
+    judged_moves: int
+    mistakes: list[Mistake]
+
+
+class _Played(NamedTuple):
+    version: int
+    round: Round
+    seat: int
+    move: Action
+
+
+def analyze_round(
+    start: State, events: Sequence[e.Event], nodes: int = DEFAULT_NODES
+) -> RoundAnalysis:
+    """Judge each move made with an empty pile, trying at most `nodes` moves in all.
+
+    `events` run from the round's `dealer_chosen` through its `round_ended`, and `start` is the
+    state before them. Raises `InvalidInput` unless they are an ended round of two players.
+    """
+    book = book_of(start)
+    solver = Solver(book, nodes)
+    endings = [event for event in events if event.type == "round_ended"]
+    if len(endings) != 1:
+        raise InvalidInput("Analysis needs the events of exactly one round that has ended.")
+    endgame = list(_endgame_moves(start, events))
+    mistakes: list[Mistake] = []
+    unjudged = 0
+    # Late positions are the cheapest, and what they prove is reused for the earlier ones.
+    for version, round, seat, move in reversed(endgame):
+        if len(legal_moves(book, round, seat)) == 1:
+            continue
+        after = solver.value_of(round, seat, move)
+        if after is Value.WIN:
+            continue
+        best = solver.solve(round, seat)
+        if after is None or best is None:
+            unjudged += 1
+        elif best.value > after:
+            mistakes.append(
+                {
+                    "version": version,
+                    "seat": seat,
+                    "played": move.to_json(),
+                    "better": best.move.to_json(),
+                    "before": "win" if best.value is Value.WIN else "draw",
+                    "after": "draw" if after is Value.DRAW else "loss",
+                }
+            )
+    return {
+        "round": endings[0].round,
+        "complete": not unjudged,
+        "endgame_moves": len(endgame),
+        "judged_moves": len(endgame) - unjudged,
+        "mistakes": mistakes[::-1],
+    }
+
+
+def _endgame_moves(state: State, events: Sequence[e.Event]) -> Iterator[_Played]:
+    for event in events:
+        round = state.open_round
+        state = evolve(state, event)
+        if round is not None and not round.pile and (made := _move_in(event)):
+            yield _Played(state.version, round, *made)
+
+
+def _move_in(event: e.Event) -> tuple[int, Action] | None:
+    match event:
+        case e.Attacked():
+            return event.seat, Action(ATTACK, event.card)
+        case e.Defended():
+            return event.seat, Action(DEFEND, event.card)
+        case e.Transferred():
+            return event.seat, Action(TRANSFER, event.card)
+        case e.Taken():
+            return event.seat, Action(TAKE)
+        case e.AttackEnded():
+            return event.seat, Action(END_ATTACK)
+    return None
