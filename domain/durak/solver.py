@@ -185,12 +185,12 @@ def cheapest_first(book: Rulebook, round: Round, seat: int) -> list[Action]:
     """The legal moves: low cards, high cards, trumps, and last the move that needs no card."""
     moves = legal_moves(book, round, seat)
     if len(moves) > 1:
-        moves.sort(key=_costs(round.deal.trumps).__getitem__)
+        moves.sort(key=move_costs(round.deal.trumps).__getitem__)
     return moves
 
 
 @cache
-def _costs(trumps: CardSet) -> dict[Action, int]:
+def move_costs(trumps: CardSet) -> dict[Action, int]:
     costs = {
         Action(kind, card): RANK[card] + (len(RANKS) if BIT[card] & trumps else 0)
         for kind in CARD_ACTIONS

@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from durak.actions import Action, ActionJson
 from durak.bots.chancer import random_bot
+from durak.bots.expert import DEFAULT_NODES, expert_bot
 from durak.bots.steady import steady_bot
 from durak.errors import InvalidInput
 from durak.views import View
@@ -12,11 +13,21 @@ from durak.wire import EventJson
 
 Bot: TypeAlias = Callable[[View, Sequence[EventJson]], ActionJson | Action | str]
 
-BOTS: dict[str, Callable[[int], Bot]] = {"random": random_bot, "steady": steady_bot}
+# Each makes a bot from a seed and a node budget.
+BOTS: dict[str, Callable[[int, int], Bot]] = {
+    "random": lambda seed, nodes: random_bot(seed),
+    "steady": lambda seed, nodes: steady_bot(seed),
+    "expert": expert_bot,
+}
 
 
-def make_bot(name: str, seed: int = 0) -> Bot:
-    """A built-in bot. Its choice depends only on `seed` and on what it is shown."""
+def make_bot(name: str, seed: int = 0, *, nodes: int = DEFAULT_NODES) -> Bot:
+    """A built-in bot. Its choice depends only on `seed`, `nodes` and what it is shown.
+
+    `nodes` is the most moves that `expert` tries out before it chooses one.
+    """
     if name not in BOTS:
         raise InvalidInput(f"{name!a:.40} is not a bot: use {', '.join(BOTS)}.")
-    return BOTS[name](seed)
+    if type(nodes) is not int or nodes < 0:
+        raise InvalidInput(f"nodes cannot be {nodes!a:.40}: use a whole number, 0 or more.")
+    return BOTS[name](seed, nodes)
