@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import permutations
 from typing import NamedTuple
 
 from durak.bots.seat import to_move
@@ -97,15 +97,19 @@ def possible_rounds(memory: Memory, most: int, rng: random.Random) -> list[Round
     bottom = (memory.deal.trump_card,) if memory.pile_count and memory.deal.trump_card else ()
     if hidden < 0 or len(unseen) != hidden + memory.pile_count - len(bottom):
         return []
-    # Listing the pile's cards is the same choice as listing the rival's, and shorter.
-    buried = len(unseen) - hidden
-    piles = list(combinations(unseen, buried))
+    piles = list(permutations(unseen, len(unseen) - hidden))
     rounds = []
     for pile in rng.sample(piles, min(most, len(piles))):
         hands = list(memory.known)
         hands[rival] |= memory.unseen & ~card_set(pile)
-        order = (*rng.sample(pile, buried), *bottom)
         rounds.append(
-            Round(memory.deal, tuple(hands), order, memory.bout, memory.discard, memory.idle_bouts)
+            Round(
+                memory.deal,
+                tuple(hands),
+                pile + bottom,
+                memory.bout,
+                memory.discard,
+                memory.idle_bouts,
+            )
         )
     return rounds

@@ -1,0 +1,1 @@
+"""Matches between two bots, each deal played from both seats."""

@@ -1,0 +1,96 @@
+"""The process that a user's bot lives in: `python -m durak_api.arena.host MODULE:CALLABLE SECONDS`.
+
+It says whether the bot loaded, then answers each line of `[view, events]` with a line of JSON.
+"""
+
+import contextlib
+import faulthandler
+import importlib
+import io
+import json
+import os
+import sys
+import traceback
+from collections.abc import Iterator
+from functools import reduce
+from pathlib import Path
+
+from durak import Bot, InvalidInput
+from durak.actions import parse_action
+
+LOADING_SECONDS = 60
+_GRACE_SECONDS = 5
+_LONGEST_QUOTE = 200
+
+
+class _Printed(io.StringIO):
+    """Keeps only the beginning, so that a bot printing in a loop cannot fill the memory."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: max(_LONGEST_QUOTE - self.tell(), 0)])
+        return len(text)
+
+
+def _load(name: str) -> Bot:
+    module, _, path = name.partition(":")
+    sys.path.insert(0, str(Path.cwd()))
+    bot: object = reduce(getattr, path.split("."), importlib.import_module(module))
+    if not callable(bot):
+        raise TypeError(f"{path} is not callable")
+    return bot
+
+
+def _describe(error: BaseException) -> str:
+    text = traceback.format_exception_only(error)[-1].strip()[:_LONGEST_QUOTE]
+    frames = traceback.extract_tb(error.__traceback__)
+    if frames and frames[-1].filename != __file__ and not frames[-1].filename.startswith("<"):
+        text += f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})"
+    return text
+
+
+def _answer(bot: Bot, question: bytes) -> dict[str, str]:
+    view, events = json.loads(question)
+    try:
+        with contextlib.redirect_stdout(_Printed()) as printed:
+            chosen = bot(view, events)
+    except BaseException as error:
+        return {"fault": f"raised {_describe(error)}"}
+    if text := printed.getvalue():
+        return {"fault": f"printed {text.strip()!r} to standard output (use standard error)"}
+    try:
+        return {"action": str(parse_action(chosen))}
+    except InvalidInput as error:
+        return {"fault": f"returned no action: {error}"}
+
+
+@contextlib.contextmanager
+def _dying_after(seconds: float) -> Iterator[None]:
+    """The arena ends a stalled bot, but if the arena was killed, nothing else would."""
+    faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True, file=2)
+    try:
+        yield
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def main(name: str, seconds: float) -> None:
+    # The arena's pipes move out of the way of whatever the bot reads or writes.
+    questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w", buffering=1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    try:
+        with _dying_after(LOADING_SECONDS):
+            bot = _load(name)
+    except BaseException as error:
+        print(json.dumps({"fault": f"could not be loaded: {_describe(error)}"}), file=answers)
+        return
+    print("{}", file=answers)
+    for question in questions:
+        with _dying_after(seconds):
+            print(json.dumps(_answer(bot, question)), file=answers)
+
+
+if __name__ == "__main__":
+    with contextlib.suppress(BrokenPipeError):
+        main(sys.argv[1], float(sys.argv[2]))
+    os._exit(0)  # a thread that the bot started must not keep the process alive
