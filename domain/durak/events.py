@@ -1,6 +1,6 @@
 """Everything that can happen in a game. An event that the engine causes cites its `rule`."""
 
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from durak.cards import Card
 from durak.options import Options
@@ -166,3 +166,8 @@ Event: TypeAlias = (
     | RoundEnded
     | GameEnded
 )
+
+
+def ends_command(following: Event | None) -> bool:
+    """Whether an event is the last of its command's, given the event that follows it."""
+    return following is None or isinstance(following, get_args(PlayerEvent))

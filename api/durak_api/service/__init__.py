@@ -1,0 +1,1 @@
+"""Games over a store: commands, retries, waiting, bots. It knows nothing of HTTP requests."""

@@ -1,0 +1,12 @@
+"""One move of a built-in bot, kept apart so that a thinker imports nothing but the rules."""
+
+from collections.abc import Sequence
+
+from durak.actions import Action, parse_action
+from durak.bots import make_bot
+from durak.views import View
+from durak.wire import EventJson
+
+
+def choose_move(bot: str, seed: int, view: View, events: Sequence[EventJson]) -> Action:
+    return parse_action(make_bot(bot, seed)(view, events))

@@ -1,0 +1,119 @@
+"""Every error that a client can get, by its stable code."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from durak.actions import Action
+from durak.errors import DurakError, Refusal
+
+
+class ProblemKind(NamedTuple):
+    status: int
+    title: str
+    explanation: str
+
+
+PROBLEMS = {
+    "bad_request": ProblemKind(400, "Bad request", "The request is not well-formed HTTP."),
+    "malformed_json": ProblemKind(
+        400,
+        "Malformed JSON",
+        "The body is not JSON, repeats a key, or is nested too deeply. `detail` says which.",
+    ),
+    "unauthorized": ProblemKind(
+        401,
+        "Missing or wrong token",
+        "Send the token that you got on joining this game as `Authorization: Bearer TOKEN`.",
+    ),
+    "not_found": ProblemKind(404, "Not found", "There is no such route, rule or version."),
+    "game_not_found": ProblemKind(404, "No such game", "No game has this id."),
+    "method_not_allowed": ProblemKind(
+        405, "Method not allowed", "The `Allow` header lists the methods of this route."
+    ),
+    "rule_violation": ProblemKind(
+        409,
+        "A rule forbids this",
+        "`rule` is the rule's id and `sentence` its text. `legal_actions` is what you may do.",
+    ),
+    "stale_version": ProblemKind(
+        409,
+        "The game has moved on",
+        "The game is not at the version that the request expected, so nothing was done. "
+        "`version` is where it is: look again, then decide.",
+    ),
+    "idempotency_key_reused": ProblemKind(
+        409,
+        "Idempotency key reused",
+        "This key was used with another body. Make a new key for each new request.",
+    ),
+    "round_not_ended": ProblemKind(
+        409, "The round has not ended", "Hidden cards are shown only once their round has ended."
+    ),
+    "not_applicable": ProblemKind(
+        409,
+        "Not applicable",
+        "Each part of the request is valid, but they do not fit each other or this game.",
+    ),
+    "body_too_large": ProblemKind(413, "Body too large", "A body may have at most 64 KiB."),
+    "unsupported_media_type": ProblemKind(
+        415, "Unsupported media type", "Send a body as `Content-Type: application/json`."
+    ),
+    "invalid_field": ProblemKind(
+        422,
+        "Invalid field",
+        "A field, query parameter or header is missing, unknown or has a bad value. `errors` "
+        "names each one.",
+    ),
+    "rate_limited": ProblemKind(
+        429, "Too many requests", "Wait for the seconds in `Retry-After`, then try again."
+    ),
+    "too_many_streams": ProblemKind(
+        429,
+        "Too many open streams",
+        "Close a stream or long poll, or wait for the seconds in `Retry-After`.",
+    ),
+    "game_damaged": ProblemKind(
+        500,
+        "Damaged game",
+        "This game's stored log fails its own checks. Other games are not affected. The operator "
+        "can find the cause with `durak audit`.",
+    ),
+    "internal_error": ProblemKind(
+        500, "Internal error", "A fault in the server. Quote `X-Request-Id` to the operator."
+    ),
+    "store_unavailable": ProblemKind(
+        503,
+        "The store is unavailable",
+        "The database cannot be reached or written. The request may or may not have taken effect: "
+        "after `Retry-After`, repeat it with the same `Idempotency-Key`.",
+    ),
+}
+
+
+class Problem(DurakError):
+    def __init__(self, code: str, detail: str, *, retry_after: int | None = None, **extra: Any):
+        super().__init__(detail)
+        self.code, self.detail, self.extra = code, detail, extra
+        self.retry_after = retry_after
+        self.status = PROBLEMS[code].status
+
+    def to_json(self) -> dict[str, Any]:
+        rule = self.extra.get("rule")
+        return {
+            "type": f"/rules#{rule}" if rule else f"/problems#{self.code}",
+            "title": PROBLEMS[self.code].title,
+            "status": self.status,
+            "code": self.code,
+            "detail": self.detail,
+            **self.extra,
+        }
+
+
+def rule_violation(refusal: Refusal, legal: Sequence[Action] = ()) -> Problem:
+    return Problem(
+        "rule_violation",
+        refusal.detail,
+        rule=refusal.rule,
+        sentence=refusal.sentence,
+        legal_actions=[action.to_json() for action in legal],
+    )
