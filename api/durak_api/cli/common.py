@@ -1,0 +1,29 @@
+"""What the subcommands share: options, and errors as one line."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from durak.errors import DurakError
+from durak_api.terminal import printable
+
+db_option = click.option(
+    "--db",
+    metavar="PATH_OR_URL",
+    help="An SQLite file or a postgresql:// URL.  [default: DURAK_DB, or durak.db]",
+)
+key_file_option = click.option(
+    "--key-file",
+    metavar="PATH",
+    help="The signing key.  [default: DURAK_KEY_FILE, or the SQLite file's name with .key]",
+)
+
+
+@contextmanager
+def one_line_errors(exit_code: int = 1) -> Iterator[None]:
+    try:
+        yield
+    except DurakError as error:
+        click.echo(f"Error: {printable(error)}", err=True)
+        raise SystemExit(exit_code) from None

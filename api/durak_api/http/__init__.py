@@ -1,0 +1,1 @@
+"""The REST API. Request globals stay inside this package."""

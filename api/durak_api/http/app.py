@@ -1,0 +1,87 @@
+"""The Flask application."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from flask import Flask, Request, Response, request
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from durak_api.http import observing
+from durak_api.http.limits import Limits
+from durak_api.http.operation import Parts
+from durak_api.http.pages import pages
+from durak_api.http.replies import error_reply
+from durak_api.http.routes import audit, games, health, live, rules
+from durak_api.logs import request_id
+from durak_api.service.running import Service
+
+OPERATIONS = [
+    operation
+    for module in (games, live, audit, rules, health)
+    for operation in module.route.operations
+]
+
+# Any origin may call: a seat is a bearer token, never a cookie, so there is nothing to borrow.
+_EVERY_REPLY = [
+    ("Access-Control-Allow-Origin", "*"),
+    ("Access-Control-Expose-Headers", "Location, Retry-After, X-Request-Id"),
+    ("X-Content-Type-Options", "nosniff"),
+]
+_PREFLIGHT = [
+    ("Access-Control-Allow-Methods", "GET, POST"),
+    (
+        "Access-Control-Allow-Headers",
+        "Authorization, Cache-Control, Content-Type, Idempotency-Key, Last-Event-ID, X-Request-Id",
+    ),
+    ("Access-Control-Max-Age", "7200"),
+]
+
+
+def create_app(service: Service) -> Flask:
+    app = Flask("durak_api", static_folder=None)
+    app.url_map.merge_slashes = False
+    parts = Parts(service, Limits(service.settings), observing.Metrics())
+    service.games.listeners.append(lambda log, count: parts.metrics.events.inc(count))
+
+    for operation in OPERATIONS:
+        rule = operation.path.replace("{", "<").replace("}", ">")
+        view = operation.view(parts, _current_request)
+        app.add_url_rule(rule, operation.handler.__name__, view, methods=[operation.method])
+    app.add_url_rule("/openapi.yaml", "get_contract", _contract)
+    app.register_blueprint(pages)
+    app.register_error_handler(Exception, error_reply)
+
+    answer = app.wsgi_app
+
+    def observed(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        def start(status: str, headers: list[tuple[str, str]], *rest: Any) -> Any:
+            headers += _EVERY_REPLY
+            headers.append(("X-Request-Id", request_id.get() or ""))
+            if environ["REQUEST_METHOD"] == "OPTIONS":
+                headers += _PREFLIGHT
+            if not any(name == "Cache-Control" for name, _ in headers):
+                headers.append(("Cache-Control", "no-store"))
+            observing.finish(_current_request(), int(status[:3]), parts.metrics)
+            return start_response(status, headers, *rest)
+
+        observing.begin(environ)
+        return answer(environ, start)
+
+    proxies = service.settings.trusted_proxies
+    wrapped = ProxyFix(observed, x_for=proxies, x_proto=proxies) if proxies else observed
+    app.wsgi_app = wrapped  # type: ignore[method-assign]
+    return app
+
+
+def _current_request() -> Request:
+    """The request itself: going through Flask's proxy for each attribute is slow."""
+    sent: Request = request._get_current_object()  # type: ignore[attr-defined]
+    return sent
+
+
+def _contract() -> Response:
+    packaged = Path(__file__).with_name("openapi.yaml")
+    in_checkout = Path(__file__).parents[3] / "openapi.yaml"
+    source = packaged if packaged.exists() else in_checkout
+    return Response(source.read_bytes(), content_type="application/yaml")

@@ -1,0 +1,122 @@
+"""Reading a request's body, query string and headers."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from flask import Request
+from marshmallow import Schema, ValidationError, fields
+
+from durak_api.service.problems import Problem
+from durak_api.strict_json import BadJson, parse_json
+from durak_api.terminal import printable
+
+MAX_BODY_BYTES = 64 * 1024
+_MAX_ERRORS = 20
+_INTEGER = re.compile("-?[0-9]{1,40}")
+_NUMBER = re.compile("-?[0-9]{1,40}([.][0-9]+)?([eE][+-]?[0-9]+)?")
+
+
+def load_body(request: Request, shape: fields.Field[Any], required: bool) -> Any:
+    raw = _body_bytes(request)
+    if raw and request.mimetype != "application/json":
+        sent = request.mimetype or "no content type"
+        detail = f"Send the body as Content-Type: application/json, not {sent!a:.60}."
+        raise Problem("unsupported_media_type", detail)
+    try:
+        value = parse_json(raw.decode(json.detect_encoding(raw))) if raw or required else {}
+    except UnicodeError:
+        raise Problem("malformed_json", "The body is not valid UTF-8.") from None
+    except BadJson as error:
+        raise Problem("malformed_json", f"The body is not valid JSON: {error}.") from None
+    try:
+        if not isinstance(value, dict):
+            raise ValidationError("Must be a JSON object.")
+        return shape.deserialize(value)
+    except ValidationError as error:
+        raise _invalid(error.messages) from None
+
+
+def load_query(request: Request, schema: Schema) -> Any:
+    texts = {}
+    for name, values in request.args.lists():
+        if len(values) > 1:
+            raise _invalid({name: ["Must be given once."]})
+        texts[name] = _typed(values[0], schema.fields.get(name))
+    return _load(schema, texts)
+
+
+def load_headers(request: Request, schema: Schema) -> Any:
+    values = {}
+    for name, field in schema.fields.items():
+        text = request.headers.get(field.data_key or name)
+        if text is not None:
+            try:
+                values[name] = field.deserialize(_typed(text, field))
+            except ValidationError as error:
+                raise _invalid({field.data_key: error.messages}) from None
+    return values
+
+
+def bearer_token(request: Request) -> str | None:
+    header = request.headers.get("Authorization")
+    if header is None:
+        return None
+    scheme, _, token = header.strip().partition(" ")
+    if scheme.lower() != "bearer":
+        raise Problem("unauthorized", "Send the seat's token as Authorization: Bearer TOKEN.")
+    return token.strip()
+
+
+def _body_bytes(request: Request) -> bytes:
+    raw, declared = b"", request.content_length
+    if (declared or 0) <= MAX_BODY_BYTES:
+        try:
+            while len(raw) <= MAX_BODY_BYTES and len(raw) != declared:
+                chunk = request.stream.read(MAX_BODY_BYTES + 1 - len(raw))
+                if not chunk:
+                    break
+                raw += chunk
+        except OSError:
+            raise Problem("bad_request", "The body did not arrive whole.") from None
+    if max(len(raw), declared or 0) > MAX_BODY_BYTES:
+        raise Problem("body_too_large", f"The body is larger than {MAX_BODY_BYTES // 1024} KiB.")
+    return raw
+
+
+def _typed(text: str, field: fields.Field[Any] | None) -> object:
+    """The value that a parameter's text stands for. The field itself refuses anything else."""
+    if isinstance(field, fields.Integer) and _INTEGER.fullmatch(text):
+        return int(text)
+    if isinstance(field, fields.Float):
+        return float(text) if _NUMBER.fullmatch(text) else "not a number"
+    if isinstance(field, fields.Boolean):
+        return {"true": True, "false": False}.get(text.lower(), text)
+    return text
+
+
+def _load(schema: Schema, values: Mapping[str, object]) -> Any:
+    try:
+        return schema.load(values)
+    except ValidationError as error:
+        raise _invalid(error.messages) from None
+
+
+def _invalid(messages: object) -> Problem:
+    errors = [{"field": name, "message": text} for name, text in _flattened(messages, ())]
+    del errors[_MAX_ERRORS:]
+    detail = " ".join(f"{error['field']}: {error['message']}" for error in errors)
+    return Problem("invalid_field", detail, errors=errors)
+
+
+def _flattened(messages: object, path: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    if isinstance(messages, Mapping):
+        for name in sorted(messages, key=str):
+            step = () if name == "_schema" else (printable(str(name)[:60]),)
+            yield from _flattened(messages[name], (*path, *step))
+    elif isinstance(messages, list):
+        for message in messages:
+            yield from _flattened(message, path)
+    else:
+        yield ".".join(path) or "body", str(messages)

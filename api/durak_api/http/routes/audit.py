@@ -1,0 +1,69 @@
+"""Records, receipts, keys and analysis."""
+
+from flask import Response
+
+from durak_api.audit.record import make_record, record_text
+from durak_api.http.operation import Call, Routes
+from durak_api.http.replies import json_reply
+from durak_api.http.schemas import audit, requests
+from durak_api.service.keys import published_keys
+
+route = Routes("Audit")
+
+
+@route("GET", "/v1/games/{game_id}/record", returns=audit.Record)
+def get_record(call: Call) -> Response:
+    """Download the game as one signed file for `durak verify` and `durak replay`.
+
+    It holds what a spectator may see: every card of the ended rounds, and no hidden card of a
+    round in play.
+    """
+    record = make_record(call.log.id, call.log.entries[: call.log.version], call.service.signer)
+    return Response(record_text(record), content_type="application/json")
+
+
+@route(
+    "GET",
+    "/v1/games/{game_id}/receipt",
+    returns=audit.Receipt,
+    query=requests.ReceiptQuery,
+    problems=("not_found",),
+)
+def get_receipt(call: Call) -> Response:
+    """Get the server's signature on the log so far, and keep it.
+
+    Check that `hash` is the one that you saw. `durak verify --receipt` then proves that a later
+    record extends this history.
+    """
+    log = call.log
+    version = log.state_at(call.query.get("version", log.version)).version
+    return json_reply(call.service.signer.receipt(log.id, version, log.entries[version - 1].hash))
+
+
+@route("GET", "/v1/keys", returns=audit.KeyList)
+def list_keys(call: Call) -> Response:
+    """Get the public keys, to pin with `durak verify --key`."""
+    current, keys = call.service.signer.public_key, published_keys(call.service.store)
+    return json_reply({"keys": [{**key, "current": key["key"] == current} for key in keys]})
+
+
+@route(
+    "GET",
+    "/v1/games/{game_id}/analysis",
+    returns=audit.Analysis,
+    query=requests.AnalysisQuery,
+    problems=("not_applicable", "rate_limited"),
+)
+def get_analysis(call: Call) -> Response:
+    """Find where ended two-player rounds were lost.
+
+    Once the pile is empty the position is solved. Each move that turned a forced win into a draw
+    or loss, or a draw into a loss, is listed with a better one. The first call for a round can
+    take a second or two; the result is then cached.
+    """
+    after, limit = call.query["after"], call.query["limit"]
+    return json_reply(
+        call.service.analyst.page(
+            call.log, after, limit, lambda: call.limits.count("analysis", call.client)
+        )
+    )

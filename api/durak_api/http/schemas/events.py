@@ -1,0 +1,139 @@
+"""Events, one schema for each type."""
+
+from typing import Any
+
+from marshmallow import Schema
+
+from durak_api.http.schemas import fields as f
+from durak_api.http.schemas.options import Rules
+from durak_api.http.schemas.requests import VISIBILITIES, ArrangedDeal
+
+
+class SeatCard(Schema):
+    """The card that a seat cut."""
+
+    seat = f.seat()
+    card = f.card()
+
+
+class DealtHand(Schema):
+    """The cards dealt to a seat, in the order of dealing."""
+
+    seat = f.seat()
+    cards = f.many(f.card())
+
+
+class DealtCards(Schema):
+    """Your own hand. Once the round has ended, every hand and the pile."""
+
+    hands = f.many(DealtHand)
+    pile = f.many(f.card(), "In drawing order.", required=False)
+
+
+class DrawnCards(Schema):
+    """For the seat that drew. Once the round has ended, for everyone."""
+
+    cards = f.many(f.card())
+
+
+def _event(kind: str, doc: str, private: type[Schema] | None = None, /, **data: Any) -> Any:
+    title = kind.title().replace("_", "")
+    return kind, f.schema(
+        f"{title}Event",
+        doc,
+        version=f.integer("Counts from 1 with no gaps, the same for every reader.", 1),
+        type=f.choice([kind]),
+        at=f.time(),
+        rule=f.string("The rule that caused it. Null for a player's own choice.", allow_none=True),
+        data=f.nested(f.schema(f"{title}Data", f"The public part of `{kind}`.", **data)),
+        **({} if private is None else {"private": f.nested(private, required=False)}),
+        hash=f.hex_digits(64, "Chains this event, without `private`, to all before it."),
+    )
+
+
+_EVENTS = [
+    _event(
+        "game_created",
+        "The table is set up, and the server commits to every deal.",
+        id=f.hex_digits(32),
+        rules=f.nested(Rules),
+        rules_revision=f.integer("The revision of the rule catalogue that this game is under.", 1),
+        commitment=f.hex_digits(64, "The SHA-256 of the first round's seed."),
+        visibility=f.choice(VISIBILITIES),
+        seconds_per_move=f.integer(allow_none=True),
+        arranged=f.flag(),
+        deals=f.many(ArrangedDeal),
+    ),
+    _event(
+        "player_joined",
+        "A player or a bot takes a seat.",
+        seat=f.seat(),
+        name=f.string(),
+        entropy=f.string("Empty if the player added none."),
+        bot=f.string(allow_none=True),
+    ),
+    _event(
+        "dealer_chosen",
+        "A round begins.",
+        seat=f.seat(),
+        cuts=f.many(f.many(SeatCard), "Each attempt at the cut. Empty if there was none."),
+    ),
+    _event(
+        "cards_dealt",
+        "Every player gets a hand.",
+        DealtCards,
+        round=f.integer(low=1),
+        dealer=f.seat(),
+        count=f.integer("Cards in each hand."),
+        pile_count=f.integer(),
+    ),
+    _event(
+        "trump_revealed",
+        "The trump card is shown.",
+        card=f.card(),
+        held_by=f.seat("The dealer if there is no pile, and otherwise null.", allow_none=True),
+    ),
+    _event("first_attacker_chosen", "Play can start.", seat=f.seat(), defender=f.seat()),
+    _event("attacked", "A card is led or added.", seat=f.seat(), card=f.card()),
+    _event("defended", "The oldest unbeaten attack is beaten.", seat=f.seat(), card=f.card()),
+    _event(
+        "transferred",
+        "The defender passes the attack on.",
+        seat=f.seat(),
+        card=f.card(),
+        defender=f.seat("The new defender."),
+    ),
+    _event("taken", "The defender gives up this bout.", seat=f.seat()),
+    _event("attack_ended", "An attacker passes.", seat=f.seat()),
+    _event(
+        "bout_ended",
+        "The table is cleared.",
+        taken_by=f.seat("Who picks the cards up. Null if they are discarded.", allow_none=True),
+        cards=f.many(f.card(), "The attacks, then the defenses."),
+        next_attacker=f.seat("Null if too few players have cards.", allow_none=True),
+        next_defender=f.seat(allow_none=True),
+    ),
+    _event("cards_drawn", "A player draws.", DrawnCards, seat=f.seat(), count=f.integer(low=1)),
+    _event("went_out", "Players are out of a round that goes on.", seats=f.many(f.seat())),
+    _event(
+        "round_ended",
+        "A round is over, however it ended, and its seed and cards are public.",
+        round=f.integer(low=1),
+        durak=f.seat(
+            "Null if drawn or abandoned. For a team, its first seat with cards.", allow_none=True
+        ),
+        losers=f.many(f.seat(), "The durak and any partners."),
+        scorers=f.many(f.seat()),
+        scores=f.many(f.integer(), "By seat, after this round."),
+        seed=f.hex_digits(64),
+    ),
+    _event("resigned", "A player leaves.", seat=f.seat()),
+    _event(
+        "timed_out",
+        "A player loses on time.",
+        seat=f.seat("Who was late."),
+        claimed_by=f.seat(),
+    ),
+    _event("game_ended", "The last event.", winners=f.many(f.seat(), "Empty if cancelled.")),
+]
+EVENT = f.Union("Event", dict(_EVENTS))

@@ -1,0 +1,138 @@
+"""Responses about games. Routes send plain dictionaries, and tests hold them to these shapes."""
+
+from marshmallow import Schema
+
+from durak_api.http.schemas import fields as f
+from durak_api.http.schemas.events import EVENT
+from durak_api.http.schemas.options import Rules
+from durak_api.http.schemas.requests import ACTION, STATUSES, VISIBILITIES
+
+
+class ListedPlayer(Schema):
+    """Who sits in a seat."""
+
+    seat = f.seat()
+    name = f.string()
+    bot = f.string("Which of the server's bots this is, if any.", allow_none=True)
+    score = f.integer()
+
+
+class Player(ListedPlayer):
+    """A seat as everyone sees it."""
+
+    team = f.integer("0 or 1 in a game of teams.", allow_none=True)
+    card_count = f.integer()
+
+
+class Pair(Schema):
+    """An attack and the card that beat it."""
+
+    attack = f.card()
+    defense = f.card(allow_none=True)
+
+
+class Round(Schema):
+    """The public side of the latest round."""
+
+    number = f.integer(low=1)
+    dealer = f.seat()
+    trump_card = f.card("Null only at the version of `cards_dealt`.", allow_none=True)
+    pile_count = f.integer("Includes the trump card while it is there.")
+    discard_count = f.integer()
+    attacker = f.seat("The leading attacker.", allow_none=True)
+    defender = f.seat(allow_none=True)
+    turn = f.seat(
+        "Who must move. Null when the game is over, or at a version between an action and its "
+        "last consequence.",
+        allow_none=True,
+    )
+    table = f.many(Pair)
+    attack_limit = f.integer("The most attacks that this bout can have.", allow_none=True)
+    taking = f.flag("The defender has taken, and cards may still be added.")
+    passed = f.many(f.seat(), "Attackers who have passed since the defender last acted.")
+    out = f.many(f.seat(), "Players who left the round while it went on, in order.")
+
+
+class RoundResult(Schema):
+    """How the last ended round went."""
+
+    round = f.integer(low=1)
+    rule = f.string()
+    durak = f.seat(allow_none=True)
+    scorers = f.many(f.seat())
+
+
+class You(Schema):
+    """What only the token's seat sees."""
+
+    seat = f.seat()
+    hand = f.many(f.card(), "By suit, then by rank.")
+    legal_actions = f.many(ACTION, "Post any entry as it is. `resign` is never listed.")
+
+
+class Revealed(Schema):
+    """Every card of an ended round, as it lay at this version."""
+
+    hands = f.many(f.many(f.card()), "By seat.")
+    pile = f.many(f.card(), "In drawing order.")
+    discard = f.many(f.card())
+
+
+class _GameFacts(Schema):
+    id = f.hex_digits(32)
+    status = f.choice(STATUSES)
+    rules = f.nested(Rules)
+    arranged = f.flag("The creator chose decks, which are in `game_created`.")
+    seconds_per_move = f.integer(allow_none=True)
+    winners = f.many(f.seat(), "Empty until the game ends, and if it was cancelled.")
+
+
+class Game(_GameFacts):
+    """A game as the caller may see it."""
+
+    version = f.integer("The version of the last event that this view includes.", 1)
+    hash = f.hex_digits(64, "That event's hash.")
+    commitment = f.hex_digits(64, "The SHA-256 of the first round's seed.")
+    visibility = f.choice(VISIBILITIES)
+    deadline = f.time("After this, another player may `claim_timeout`.", allow_none=True)
+    players = f.many(Player)
+    round = f.nested(Round, allow_none=True)
+    last_result = f.nested(RoundResult, allow_none=True)
+    you = f.nested(You, allow_none=True)
+    revealed = f.nested(Revealed, required=False)
+
+
+class ListedGame(_GameFacts):
+    """A public game in the lobby."""
+
+    created_at = f.time()
+    players = f.many(ListedPlayer)
+
+
+class GameList(Schema):
+    """A page of the lobby, newest first."""
+
+    games = f.many(ListedGame)
+    next_cursor = f.string("Null on the last page.", allow_none=True)
+
+
+class Joined(Schema):
+    """A seat has been taken."""
+
+    seat = f.seat()
+    token = f.string("The seat's secret. Absent for a bot.", required=False)
+    game = f.nested(Game)
+
+
+class Acted(Schema):
+    """An accepted action, which is on disk."""
+
+    events = f.many(EVENT, "The action's own event, then its consequences.")
+    game = f.nested(Game)
+
+
+class EventList(Schema):
+    """Events in order, with the private parts that the caller may see."""
+
+    events = f.many(EVENT)
+    version = f.integer("The game's newest version. If the last event is older, ask again.", 1)

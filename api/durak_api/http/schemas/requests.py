@@ -1,0 +1,173 @@
+"""Request bodies, query strings and headers."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from marshmallow import validate
+
+from durak import actions
+from durak.bots import BOTS
+from durak.options import PRESETS
+from durak_api.http.schemas import fields as f
+from durak_api.http.schemas.options import RulesChoice
+from durak_api.service.analyst import MAX_ROUNDS_PER_PAGE
+from durak_api.service.lobby import CURSOR_PATTERN
+
+STATUSES = ("waiting", "playing", "finished")
+VISIBILITIES = ("unlisted", "public")
+MAX_EVENTS_PER_PAGE = 1000
+MAX_WAIT_SECONDS = 60
+_NAME_LENGTH = 64
+
+
+class ArrangedDeal(f.Input):
+    """A deck chosen by the creator, in dealing order."""
+
+    deck = f.many(f.card_in(), "Every card of the deck once.", validate=validate.Length(max=104))
+    dealer = f.seat("Deals in place of the cut. Round one only.", required=False, allow_none=True)
+
+
+class NewGame(f.Input):
+    """How a game is to be played. Every field has a default."""
+
+    rules = f.nested(RulesChoice, required=False)
+    visibility = f.choice(
+        VISIBILITIES,
+        "`public` games are in the lobby. For an `unlisted` one, the id is the invitation.",
+        load_default="unlisted",
+    )
+    seconds_per_move = f.integer(
+        "A clock for each move. Leave it out for none.",
+        1,
+        30 * 24 * 3600,
+        required=False,
+        allow_none=True,
+    )
+    deals = f.many(
+        ArrangedDeal,
+        "Decks for the first rounds. They are public, and the game is marked `arranged`.",
+        required=False,
+        validate=validate.Length(max=256),
+    )
+
+
+class NewPlayer(f.Input):
+    """Take the next seat."""
+
+    name = f.text("Shown to everyone, exactly as sent.", 1, _NAME_LENGTH)
+    entropy = f.text(
+        "Random text of your own, mixed into every shuffle. Choose it after seeing `commitment`.",
+        0,
+        256,
+        required=False,
+    )
+    commitment = f.hex_digits(64, "The commitment that you saw.", required=False)
+
+
+class NewBot(f.Input):
+    """Give the next seat to one of the server's bots."""
+
+    bot = f.choice(BOTS)
+    name = f.text("By default, the bot's own name.", 1, _NAME_LENGTH, required=False)
+
+
+class _Joiner(f.Union):
+    def choose(self, value: Mapping[str, Any]) -> str:
+        return "bot" if "bot" in value else "player"
+
+
+JOINER = _Joiner("Joiner", {"player": NewPlayer, "bot": NewBot})
+
+_ACTION_DOCS = {
+    actions.ATTACK: "Lead a card, or add one to the attack.",
+    actions.DEFEND: "Answer the oldest unbeaten attack.",
+    actions.TRANSFER: "Pass the attack on with a card of its rank.",
+    actions.TAKE: "Give up the defense and pick up the table.",
+    actions.END_ATTACK: "Add no more cards.",
+    actions.RESIGN: "Leave, which ends the whole game. Always possible, and never listed.",
+    actions.CLAIM_TIMEOUT: "Win against a player whose deadline has passed.",
+}
+
+
+def _action(kind: str) -> Any:
+    return f.schema(
+        kind.title().replace("_", "") + "Action",
+        _ACTION_DOCS[kind],
+        f.Input,
+        type=f.choice([kind]),
+        **({"card": f.card_in()} if kind in actions.CARD_ACTIONS else {}),
+        expected_version=f.integer("Act only if the game is at this version.", required=False),
+    )
+
+
+ACTION = f.Union("Action", {kind: _action(kind) for kind in actions.ACTION_TYPES})
+
+
+class ViewQuery(f.Input):
+    version = f.integer("Show the game as it was at this version.", 1, required=False)
+    reveal = f.flag("Add `revealed`, all the cards. The round must have ended.", load_default=False)
+
+
+class ReceiptQuery(f.Input):
+    version = f.integer("Sign this version in place of the newest.", 1, required=False)
+
+
+class StreamQuery(f.Input):
+    after = f.integer("Start after this version.", load_default=0)
+
+
+class EventsQuery(StreamQuery):
+    limit = f.integer(
+        "The most events to return.", 1, MAX_EVENTS_PER_PAGE, load_default=MAX_EVENTS_PER_PAGE
+    )
+    wait = f.seconds(
+        "If there is nothing new, wait up to this many seconds.", MAX_WAIT_SECONDS, load_default=0
+    )
+
+
+class LobbyQuery(f.Input):
+    status = f.choice(STATUSES, "Only games in this state.", required=False)
+    preset = f.choice(PRESETS, "Only games that start from this preset.", required=False)
+    player = f.text("A whole player name, in any case.", 1, _NAME_LENGTH, required=False)
+    since = f.moment("Only games created at or after this date (in UTC) or time.")
+    until = f.moment("Only games created before this date (in UTC) or time.")
+    limit = f.integer("The most games to return.", 1, 100, load_default=20)
+    cursor = f.matching(
+        CURSOR_PATTERN, "a next_cursor", "`next_cursor` of the page before.", required=False
+    )
+
+
+class RulesQuery(f.Input):
+    game = f.hex_digits(32, "Only the rules in force in this game.", required=False)
+    preset = f.choice(PRESETS, "Only the rules in force under this preset.", required=False)
+
+
+class AnalysisQuery(f.Input):
+    after = f.integer("Start after this round.", load_default=0)
+    limit = f.integer(
+        "The most rounds to return.", 1, MAX_ROUNDS_PER_PAGE, load_default=MAX_ROUNDS_PER_PAGE
+    )
+
+
+def _idempotency_key(shortest: int, description: str) -> Any:
+    hint = f"{shortest} to 255 visible ASCII characters, such as a random UUID"
+    pattern = f"^[!-~]{{{shortest},255}}$"
+    return f.matching(pattern, hint, description, data_key="Idempotency-Key", required=False)
+
+
+class ActionHeaders(f.Input):
+    key = _idempotency_key(1, "Makes a retry safe: a repeat gets the first outcome.")
+
+
+class SecretKeyHeaders(f.Input):
+    key = _idempotency_key(
+        16,
+        "Makes a retry safe: a repeat gets the first outcome. Whoever knows the key can repeat "
+        "the request and get its reply, so use a random UUID and keep it secret.",
+    )
+
+
+class StreamHeaders(f.Input):
+    last_event_id = f.integer(
+        "Resume after this version. It overrides `after`.", data_key="Last-Event-ID", required=False
+    )

@@ -1,0 +1,36 @@
+"""One process on gevent's own server, for systems that gunicorn does not run on."""
+
+import contextlib
+import signal
+import socket
+
+from gevent import monkey
+
+from durak_api.logs import configure_logging
+from durak_api.settings import Settings, SetupError
+
+
+def run(settings: Settings, listener: socket.socket) -> None:
+    if settings.workers > 1:
+        raise SetupError("Several workers need gunicorn, which does not run on this system.")
+    monkey.patch_all()
+    import gevent
+    from gevent.pool import Pool
+    from gevent.pywsgi import WSGIServer
+
+    from durak_api.http.app import create_app
+    from durak_api.service.running import Service
+
+    configure_logging(settings.log_level)
+    cooperative = socket.socket(fileno=listener.detach())
+    cooperative.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    with contextlib.closing(Service(settings)) as service:
+        server = WSGIServer(cooperative, create_app(service), spawn=Pool(), log=None)
+
+        def stop() -> None:
+            service.follower.release_waiters()
+            server.stop(timeout=3)
+
+        for stop_signal in (signal.SIGTERM, signal.SIGINT):
+            gevent.signal_handler(stop_signal, stop)
+        server.serve_forever(stop_timeout=3)

@@ -1,0 +1,19 @@
+"""Rewrites every generated file: `python -m scripts.generate`. A test fails while one is stale."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from scripts.contract.document import contract_text
+from scripts.rule_pages import conformance_examples, rules_page
+
+ROOT = Path(__file__).parent.parent
+GENERATED: dict[str, Callable[[], str]] = {
+    "openapi.yaml": contract_text,
+    "docs/rules.md": rules_page,
+    "tests/conformance/examples.jsonl": conformance_examples,
+}
+
+if __name__ == "__main__":
+    for name, make in GENERATED.items():
+        (ROOT / name).write_text(make(), encoding="utf-8", newline="\n")
+        print(f"wrote {name}")
