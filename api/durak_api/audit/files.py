@@ -29,7 +29,7 @@ def verify(
     game. Raises `UnreadableRecord` if the input cannot be judged at all.
     """
     if isinstance(record, bytes):
-        record = only(documents(io.BytesIO(record)))
+        record = only(documents(io.BufferedReader(io.BytesIO(record))))
     elif not isinstance(record, Mapping):
         record = only(documents_in(Path(record)))
     pinned = [key.lower() for key in ([keys] if isinstance(keys, str) else keys)]
@@ -53,14 +53,13 @@ def documents_in(path: Path) -> Iterator[Any]:
         raise UnreadableRecord(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def documents(file: IO[bytes]) -> Iterator[Any]:
-    """The one JSON value in a file, or each line of JSON Lines, in UTF-8, -16 or -32.
+def documents(file: Any) -> Iterator[Any]:
+    """The one JSON value in a buffered file, or each line of JSON Lines, in UTF-8, -16 or -32.
 
     A bad line of JSON Lines comes as an `UnreadableRecord`, so that the rest can still be read.
     """
-    buffered = file if isinstance(file, io.BufferedReader) else io.BufferedReader(file)  # type: ignore[type-var]
-    encoding = json.detect_encoding(buffered.peek(4)[:4])
-    text = io.TextIOWrapper(buffered, encoding)
+    encoding = json.detect_encoding(file.peek(4)[:4])
+    text = io.TextIOWrapper(file, encoding)
     try:
         yield from _values(text)
     except UnicodeError:
@@ -104,7 +103,7 @@ def _parsed(text: str) -> Any:
 
 def read_receipts(path: Path) -> list[Mapping[str, Any]]:
     """The receipts in a file: one, a list, one per line, or those inside earlier records."""
-    receipts = []
+    receipts: list[Mapping[str, Any]] = []
     for found in documents_in(path):
         if isinstance(found, UnreadableRecord):
             raise found

@@ -1,0 +1,32 @@
+import click
+
+from durak_api.audit.files import only
+from durak_api.audit.verify import examine
+from durak_api.cli.common import one_line_errors
+from durak_api.sources import records_at
+from durak_api.terminal import printable
+from durak_api.text.pieces import Painter
+from durak_api.text.replay import Replay
+
+
+@click.command("replay")
+@click.argument("source", metavar="FILE|URL")
+@click.option("--at", type=click.IntRange(1), metavar="VERSION", help="Show this one position.")
+@click.option("--seat", type=click.IntRange(0), metavar="N", help="Show only what this seat knew.")
+@click.option("--analyze", is_flag=True, help="Mark endgame mistakes (two players, ended rounds).")
+def command(source: str, at: int | None, seat: int | None, analyze: bool) -> None:
+    """Tell a recorded game bout by bout.
+
+    The record is verified first. An invalid one is told up to its fault, and the exit code is 1.
+    """
+    with one_line_errors(exit_code=2):
+        report, log = examine(only(records_at(source)))
+        if log and (report.valid or (at or 0) <= len(log)):
+            replay = Replay(Painter(), log, seat)
+            analyses = replay.analyses() if analyze else []
+            if at is None:
+                replay.tell(analyses)
+            else:
+                replay.show(at, analyses)
+    if report.failure is not None:
+        raise click.ClickException(f"The record is invalid: {printable(report.failure)}")

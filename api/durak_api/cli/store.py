@@ -1,0 +1,60 @@
+import click
+
+from durak_api.cli.common import db_option, one_line_errors
+from durak_api.service.maintenance import audit_game, copy_store, rebuild_read_models
+from durak_api.settings import Settings
+from durak_api.store import open_store
+from durak_api.terminal import printable
+from durak_api.text.pieces import counted
+from durak_api.text.progress import progress_bar
+
+
+@click.group("store")
+def command() -> None:
+    """Copy a store, or rebuild its lobby."""
+
+
+@command.command()
+@click.argument("source", metavar="FROM")
+@click.argument("target", metavar="TO")
+def copy(source: str, target: str) -> None:
+    """Copy a store into a new one, SQLite or PostgreSQL, and verify the copy.
+
+    The copy is compared byte for byte, and then every game in it is audited. Exits with 1 if a
+    game is invalid (as it then is in the original), and 2 if the copy failed.
+    """
+    invalid = 0
+    with (
+        one_line_errors(exit_code=2),
+        open_store(source, read_only=True) as old,
+        open_store(target) as new,
+    ):
+        with progress_bar("Copying", old.position()) as advance:
+            copied = copy_store(old, new, advance)
+        rebuild_read_models(new)
+        games = new.count_games()
+        with progress_bar("Auditing", games) as advance:
+            for game_id in new.game_ids():
+                if failure := audit_game(new, game_id).failure:
+                    invalid += 1
+                    click.echo(printable(f"INVALID  game {game_id}: {failure}"))
+                advance(1)
+    what = f"{counted(games, 'game')} ({counted(copied, 'row')})"
+    click.echo(f"Copied {what}, identical to the original: {invalid or 'none'} invalid.")
+    click.echo("The signing key is not in a store. Give the new server yours with --key-file.")
+    raise SystemExit(int(invalid > 0))
+
+
+@command.command()
+@db_option
+def rebuild(db: str | None) -> None:
+    """Rebuild the lobby and the list of bots' turns from the log."""
+    with one_line_errors(exit_code=2):
+        location = Settings.from_env(db=db).db
+        open_store(location, read_only=True).close()  # a mistyped path must not become a new store
+        with open_store(location) as store:
+            damaged = rebuild_read_models(store)
+    for damage in damaged:
+        click.echo(printable(f"DAMAGED  game {damage.stream}: {damage}"), err=True)
+    click.echo("The lobby is rebuilt.")
+    raise SystemExit(int(bool(damaged)))

@@ -1,0 +1,1 @@
+"""Games as words and cards in a terminal."""

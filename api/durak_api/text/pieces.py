@@ -1,0 +1,46 @@
+"""Cards, names and consoles. Everything is built as `Text`, so no name is ever read as markup."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from durak.actions import ActionJson
+from durak.cards import SUIT_SYMBOLS
+from durak_api.terminal import printable
+
+
+class Painter:
+    """A console that shows suits as symbols if its encoding has them, and as letters if not."""
+
+    def __init__(self, console: Console | None = None) -> None:
+        self.console = console or Console(
+            markup=False, emoji=False, highlight=False, soft_wrap=True
+        )
+        self._symbols = SUIT_SYMBOLS if self.console.encoding.startswith("utf") else {}
+
+    def say(self, *parts: str | Text | tuple[str, str]) -> None:
+        self.console.print(Text.assemble(*parts))
+
+    def card(self, card: str) -> Text:
+        shown = printable(card[:-1] + self._symbols.get(card[-1], card[-1]))
+        return Text(shown, "bold red" if card[-1] in "DH" else "bold")
+
+    def cards(self, cards: Iterable[str]) -> Text:
+        return Text(" ").join(map(self.card, cards)) or Text("nothing")
+
+    def action(self, action: ActionJson) -> Text:
+        words = Text(printable(action["type"]).replace("_", " "))
+        return Text.assemble(words, " ", self.card(action["card"])) if "card" in action else words
+
+
+def name(text: str) -> Text:
+    return Text(printable(text), "cyan")
+
+
+def names(players: Sequence[str], seats: Iterable[int]) -> Text:
+    return Text(" and ").join(name(players[seat]) for seat in seats)
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"

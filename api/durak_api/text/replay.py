@@ -1,0 +1,70 @@
+"""Telling a verified log: all of it, or one position."""
+
+from collections.abc import Sequence
+
+from durak.analysis import RoundAnalysis, analyze_round
+from durak.errors import InvalidInput
+from durak.events import Event, ends_command
+from durak.evolve import replay
+from durak.views import all_cards, view_of
+from durak.wire import event_json
+from durak_api.text.pieces import Painter, counted
+from durak_api.text.position import show_position
+from durak_api.text.story import Story
+
+
+class Replay:
+    """After the last ended round the log's unseen cards are stand-ins, which are never shown."""
+
+    def __init__(self, painter: Painter, log: Sequence[Event], seat: int | None) -> None:
+        self._painter, self._log, self._seat = painter, log, seat
+        self._revealed = max(
+            (v for v, e in enumerate(log, 1) if e.type == "round_ended"), default=0
+        )
+        self._last = replay(log)
+        if seat is not None and seat >= len(self._last.players):
+            raise InvalidInput(f"Nobody sits in seat {seat}.")
+
+    def analyses(self) -> list[RoundAnalysis]:
+        if self._last.setup.rules.players != 2:
+            raise InvalidInput("Only two-player games can be analysed.")
+        found, start, state = [], 0, None
+        for version, event in enumerate(self._log, 1):
+            if event.type == "dealer_chosen":
+                state, start = replay(self._log[start : version - 1], state), version - 1
+            elif event.type == "round_ended" and state is not None:
+                found.append(analyze_round(state, self._log[start:version]))
+        return found
+
+    def tell(self, analyses: Sequence[RoundAnalysis] = ()) -> None:
+        story, rounds = Story(self._painter), iter(analyses)
+        for version, event in enumerate(self._log, 1):
+            seat = self._seat if version <= self._revealed else None
+            everything = self._seat is None and version <= self._revealed
+            story.tell(event_json(event, version, seat, everything))
+            self._mark(analyses, version)
+            if event.type == "round_ended" and (analysis := next(rounds, None)):
+                judged = f"{analysis['judged_moves']} of {analysis['endgame_moves']} endgame moves"
+                found = counted(len(analysis["mistakes"]), "mistake")
+                self._painter.say((f"       Analysis: {found} in {judged} judged.", "yellow"))
+        if self._last.open_round is not None:
+            self._painter.say("\nThis round is unfinished, so its hands are not in the record.")
+
+    def show(self, version: int, analyses: Sequence[RoundAnalysis] = ()) -> None:
+        if version > len(self._log):
+            raise InvalidInput(f"The record has versions 1 to {len(self._log)}.")
+        state = replay(self._log[:version])
+        known = state.round is not None and state.round.deal.number <= self._last.rounds_ended
+        settled = ends_command(self._log[version] if version < len(self._log) else None)
+        view = view_of(state, self._seat if known else None, settled=settled)
+        if known and self._seat is None and state.round is not None:
+            view["revealed"] = all_cards(state.round)
+        show_position(self._painter, view)
+        self._mark(analyses, version)
+
+    def _mark(self, analyses: Sequence[RoundAnalysis], version: int) -> None:
+        for mistake in (m for a in analyses for m in a["mistakes"] if m["version"] == version):
+            change = f"         ?? This turns a {mistake['before']} into a {mistake['after']}."
+            self._painter.say(
+                (change, "yellow"), " Better: ", self._painter.action(mistake["better"])
+            )

@@ -1,0 +1,93 @@
+"""Events in plain words."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from durak.wire import EventJson
+from durak_api.terminal import printable
+from durak_api.text.pieces import Painter, counted, name, names
+
+_CARD_VERBS = {
+    "attacked": "attacks with",
+    "defended": "beats it with",
+    "transferred": "transfers with",
+}
+_BARE_VERBS = {"taken": "takes", "attack_ended": "ends the attack", "resigned": "resigns"}
+
+
+class Story:
+    """Tells events in order. It shows a hidden card only if the event that it is given has it."""
+
+    def __init__(self, painter: Painter, players: Sequence[str] = ()) -> None:
+        self._painter = painter
+        self.players = list(players)
+        self._bouts, self._in_bout = 0, False
+
+    def tell(self, event: EventJson) -> None:
+        if event["type"] == "dealer_chosen":
+            self._bouts, self._in_bout = 0, False
+            self._painter.say()
+        elif event["type"] == "attacked" and not self._in_bout:
+            self._bouts, self._in_bout = self._bouts + 1, True
+            self._painter.say((f"       Bout {self._bouts}", "bold"))
+        elif event["type"] == "bout_ended":
+            self._in_bout = False
+        for number, line in enumerate(self._lines(event)):
+            self._painter.say((f"{'' if number else event['version']:>5}  ", "dim"), line)
+
+    def _lines(self, event: EventJson) -> Iterator[Text]:
+        kind, data, private = event["type"], event["data"], event.get("private")
+        card, cards, line = self._painter.card, self._painter.cards, Text.assemble
+        if kind == "player_joined":
+            self.players[data["seat"] : data["seat"] + 1] = [data["name"]]
+        who = name(self.players[data["seat"]]) if "seat" in data else Text()
+
+        if kind in _CARD_VERBS:
+            yield line("  ", who, f" {_CARD_VERBS[kind]} ", card(data["card"]))
+        elif kind in _BARE_VERBS:
+            yield line("  ", who, f" {_BARE_VERBS[kind]}")
+        elif kind == "bout_ended" and data["taken_by"] is None:
+            yield line("  Discarded: ", cards(data["cards"]))
+        elif kind == "bout_ended":
+            yield line("  ", self._names(data["taken_by"]), " picks up ", cards(data["cards"]))
+        elif kind == "cards_drawn":
+            drawn = cards(private["cards"]) if private else counted(data["count"], "card")
+            yield line("  ", who, " draws ", drawn)
+        elif kind == "went_out":
+            yield line("  Out: ", self._names(*data["seats"]))
+        elif kind == "timed_out":
+            yield line("  ", who, " loses on time")
+        elif kind == "game_created":
+            rules = data["rules"]
+            about = f"{rules['preset']}, {rules['players']} players, to {rules['points_to_win']}"
+            yield line(printable(f"Game {data['id']}: {about}" + ", arranged" * data["arranged"]))
+        elif kind == "player_joined":
+            yield line(who, f" takes seat {data['seat']}")
+        elif kind == "dealer_chosen":
+            for cut in data["cuts"]:
+                shown = (line(self._names(c["seat"]), " ", card(c["card"])) for c in cut)
+                yield line("The cut: ", Text(", ").join(shown))
+            yield line(who, " deals")
+        elif kind == "cards_dealt":
+            yield Text(f"Round {data['round']}", "bold underline")
+            for hand in private["hands"] if private else ():
+                yield line(self._names(hand["seat"]), " holds ", cards(hand["cards"]))
+        elif kind == "trump_revealed":
+            yield line("Trumps: ", card(data["card"]))
+        elif kind == "first_attacker_chosen":
+            yield line(who, " leads")
+        elif kind == "round_ended":
+            yield line((f"Round {data['round']} ends. ", "bold"), self._result(event))
+        elif kind == "game_ended":
+            winners = self._names(*data["winners"]) or "nobody"
+            yield line(("The game is over. ", "bold"), "Won by ", winners, ".")
+
+    def _result(self, event: EventJson) -> Text:
+        data = event["data"]
+        scores = (Text.assemble(self._names(s), f" {n}") for s, n in enumerate(data["scores"]))
+        durak = self._names(*data["losers"]) or "nobody"
+        return Text.assemble("Durak: ", durak, ". Score: ", Text(", ").join(scores), ".")
+
+    def _names(self, *seats: int) -> Text:
+        return names(self.players, seats)
