@@ -12,7 +12,7 @@ from durak.referee import book_of
 from durak.solver import Solver, Value
 from durak.state import Round, State
 
-DEFAULT_NODES = 200_000
+DEFAULT_NODES = 150_000
 
 
 class Mistake(TypedDict):

@@ -136,10 +136,11 @@ def test_the_last_card_wins_in_basic_and_draws_in_podkidnoy():
     assert Solver(book_for("podkidnoy"), PLENTY).solve(round, 0).value is Value.DRAW
 
 
-def test_a_win_that_needs_one_idle_bout_too_many_is_a_draw():
+@pytest.mark.parametrize("counts", [(97, 98), (98, 97)])
+def test_a_win_that_needs_one_idle_bout_too_many_is_a_draw(counts):
     solver = Solver(book_for("basic"), PLENTY)
-    assert solver.solve(position("AS AD AC", "6S 7S", idle_bouts=97), 0).value is Value.WIN
-    assert solver.solve(position("AS AD AC", "6S 7S", idle_bouts=98), 0).value is Value.DRAW
+    values = {n: solver.solve(position("AS AD AC", "6S 7S", n), 0).value for n in counts}
+    assert values == {97: Value.WIN, 98: Value.DRAW}
 
 
 def test_every_budget_gives_the_right_answer_or_unknown():

@@ -3,6 +3,7 @@
 import multiprocessing
 import random
 import signal
+import sys
 from collections.abc import Generator, Mapping
 from typing import Any, NamedTuple
 
@@ -139,4 +140,12 @@ def _open_table(match: Match, key: str | None) -> None:
 
 
 def _play_deal(deal: int) -> list[RoundResult]:
-    return _table.play_deal(deal)
+    # The pool ends its workers with SIGTERM, and a guest in mid-move would be left behind.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(1))
+    try:
+        return _table.play_deal(deal)
+    except SystemExit:
+        _table.close()
+        raise
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -12,7 +12,7 @@ from durak.state import Round
 from durak.views import View
 from durak.wire import EventJson
 
-DEFAULT_NODES = 30_000
+DEFAULT_NODES = 20_000
 
 _SEARCHED_PILE = 3  # with more cards to draw, too few deals can be solved to outvote judgment
 _MOST_DEALS = 12
