@@ -12,6 +12,7 @@ from durak.bots.memory import possible_rounds, remember
 from durak.bots.weights import UNITS
 from durak.cards import BIT, card_set, ordered_deck
 from durak.game import state_of
+from durak.play import advance
 from durak.referee import book_of
 from durak.solver import Solver, Value
 
@@ -52,9 +53,12 @@ def wins(name, opponent, rules, rounds, nodes=0):
         bots = [make_bot(name, deal, nodes=nodes), make_bot(opponent, deal)]
         game = Game(rules, seed=f"test {deal}")
         while not game.rounds_ended:
+            if len(game.legal_actions) == 1:
+                game.play(game.legal_actions[0])
+                continue
             turn = game.turn
             events = game.round_events(turn) if turn == seat and name == "expert" else []
-            game.play(bots[turn != seat](game.view(turn), events))
+            game.play(parse_action(bots[turn != seat](game.view(turn), events)))
         won += game.scores[seat]
     return won
 
@@ -153,6 +157,22 @@ def test_the_expert_never_worsens_an_endgame_that_its_budget_can_solve(preset):
             values.append(solver.solve(round, seat).value)
             assert solver.value_of(round, seat, parse_action(choice(expert, game))) == values[-1]
     assert {Value.WIN, Value.LOSS} <= set(values)
+
+
+def test_search_over_possible_deals_overrules_judgment_within_the_budget(monkeypatch):
+    tried = []
+    monkeypatch.setattr(
+        "durak.solver.advance", lambda *arguments: tried.append(1) or advance(*arguments)
+    )
+    judging, searching, overruled = make_bot("expert", nodes=0), make_bot("expert", nodes=3000), 0
+    for seed in range(12):
+        game = Game({"deck_size": 24}, seed=seed)
+        for _ in turns(game, judging):
+            if 2 <= len(state_of(game).round.pile) <= 4:
+                tried.clear()
+                overruled += choice(searching, game) != choice(judging, game)
+                assert len(tried) <= 3000
+    assert overruled
 
 
 def test_the_expert_still_moves_when_it_is_given_no_events():

@@ -7,18 +7,19 @@ from durak.actions import Action, ActionJson, parse_action
 from durak.bots.judgment import best_first
 from durak.bots.memory import Memory, possible_rounds, remember
 from durak.bots.seat import Chooser, to_move
-from durak.solver import Solver, Value, move_costs
+from durak.solver import Solver, move_costs
 from durak.state import Round
 from durak.views import View
 from durak.wire import EventJson
 
-DEFAULT_NODES = 20_000
+DEFAULT_NODES = 15_000
 
-_SEARCHED_PILE = 3  # with more cards to draw, too few deals can be solved to outvote judgment
+_SEARCHED_PILE = 4  # with more cards to draw, too few deals can be searched to outvote judgment
 _MOST_DEALS = 12
 _FEWEST_DEALS = 3
 _CANDIDATES = 3
-_CONVINCING_LEAD = 0.25  # in average value, from -1 to 1
+_FEWEST_SEARCHES = 15  # so that one hard deal cannot use up the budget
+_CONVINCING_LEAD = 0.2  # in the share of deals won
 
 
 def expert_bot(seed: int, nodes: int = DEFAULT_NODES) -> Chooser:
@@ -63,16 +64,25 @@ def _cheapest_only(moves: list[Action]) -> list[Action]:
 def _best_over_deals(
     memory: Memory, rounds: list[Round], moves: list[Action], nodes: int
 ) -> Action:
-    """Solve each deal as if it were open, and overrule judgment only for a clear gain."""
-    solver = Solver(memory.book, nodes)
-    solved: list[list[Value]] = []
+    """Overrule judgment for a move that wins clearly more of the deals that the rival may hold.
+
+    The rival is taken to play its cheapest card: against every reply, the budget would rarely
+    last for even three deals.
+    """
+    seat, nodes_left = memory.seat, nodes
+    searched: list[list[float]] = []
     for round in rounds:
-        values = [solver.value_of(round, memory.seat, move) for move in moves]
-        if None in values:
+        solver, wins = Solver(memory.book, 0, _cheapest_only), []
+        for move in moves:
+            solver.nodes_left = allowed = min(nodes // _FEWEST_SEARCHES, nodes_left)
+            won = solver.wins_after(seat, round, seat, move)
+            nodes_left -= allowed - solver.nodes_left
+            wins.append(0.5 if won is None else won)
+        if not nodes_left:
             break
-        solved.append([value for value in values if value is not None])
-    if len(solved) < _FEWEST_DEALS:
+        searched.append(wins)
+    if len(searched) < _FEWEST_DEALS:
         return moves[0]
-    averages = [sum(values) / len(solved) for values in zip(*solved, strict=True)]
-    best = max(averages)
-    return moves[averages.index(best) if best - averages[0] >= _CONVINCING_LEAD else 0]
+    shares = [sum(wins) / len(searched) for wins in zip(*searched, strict=True)]
+    best = max(shares)
+    return moves[shares.index(best) if best - shares[0] >= _CONVINCING_LEAD else 0]
