@@ -1,5 +1,95 @@
 """What is served for people: the web page, the explorer and the readable rules."""
 
-from flask import Blueprint
+import re
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
 
-pages = Blueprint("pages", __name__)
+from flask import Blueprint, Response, render_template, request, send_file
+
+from durak.describe import rule_json
+from durak.options import OPTION_SPECS, PRESETS
+from durak.rules import CATALOGUE, rulebook
+from durak_api.service.problems import PROBLEMS, Problem
+
+_WEB = Path(__file__).parents[1] / "web"
+# Stated here because Windows looks types up in its registry, which may call .js plain text.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_SWAGGER = Path(str(files("flask_swagger_ui"))) / "dist"
+_ASSETS = {
+    **{p.relative_to(_WEB).as_posix(): p for p in _WEB.rglob("*") if p.suffix in _TYPES},
+    **{name: _SWAGGER / name for name in ("swagger-ui-bundle.js", "swagger-ui.css")},
+}
+
+_OWN_HOST_ONLY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; img-src 'self'"
+)
+_POLICY = f"{_OWN_HOST_ONLY}; require-trusted-types-for 'script'"
+# Swagger UI has icons inside its style sheet, and writes descriptions as sanitised HTML.
+_EXPLORER_POLICY = f"{_OWN_HOST_ONLY} data:"
+_CARD = re.compile(r"\b((?:10|[2-9JQKA])[CDHS])\b")
+
+pages = Blueprint("pages", __name__, template_folder=_WEB / "templates")
+
+
+@pages.get("/")
+def table_page() -> Response:
+    return _page(render_template("table.html"))
+
+
+@pages.get("/docs")
+def explorer_page() -> Response:
+    return _page(render_template("explorer.html"), _EXPLORER_POLICY)
+
+
+@pages.get("/rules")
+def rules_page() -> Response:
+    return _page(_rules_html())
+
+
+@pages.get("/problems")
+def problems_page() -> Response:
+    return _page(render_template("problems.html", problems=PROBLEMS))
+
+
+@pages.get("/assets/<path:name>")
+def asset(name: str) -> Response:
+    if name not in _ASSETS:
+        raise Problem("not_found", "There is no such file.")
+    reply = send_file(_ASSETS[name], _TYPES[_ASSETS[name].suffix])
+    reply.headers.pop("Date", None)  # the server adds its own
+    return reply
+
+
+@pages.after_request
+def _revalidate(reply: Response) -> Response:
+    """Browsers may keep a copy but must ask first, so an upgrade never mixes two releases."""
+    if reply.status_code < 400:
+        reply.headers["Cache-Control"] = "no-cache"
+    return reply
+
+
+def _page(html: str, policy: str = _POLICY) -> Response:
+    reply = Response(
+        html, headers={"Content-Security-Policy": policy, "Referrer-Policy": "no-referrer"}
+    )
+    reply.add_etag()
+    reply.make_conditional(request)
+    reply.headers.pop("Date", None)
+    return reply
+
+
+@cache
+def _rules_html() -> str:
+    chapters: dict[str, list[dict[str, object]]] = {}
+    for rule in CATALOGUE.values():
+        presets = [name for name, p in PRESETS.items() if rule in rulebook(p.options).rules]
+        chapters.setdefault(rule.chapter, []).append({**rule_json(rule), "presets": presets})
+    return render_template(
+        "rules.html",
+        chapters=chapters,
+        presets=PRESETS,
+        options=OPTION_SPECS,
+        split_at_cards=_CARD.split,
+    )

@@ -1,0 +1,70 @@
+// Building elements. Text only ever becomes text nodes, so a player's name cannot become markup.
+
+const nodesOf = (children) => children.flat(Infinity).filter((child) => child !== false && child != null);
+
+/** `el("button.primary", {onclick}, "Play")`. The attributes may be left out. */
+export function el(selector, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name.startsWith("--")) element.style.setProperty(name, value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  if (classes.length) element.classList.add(...classes);
+  element.append(...nodesOf(children));
+  return element;
+}
+
+/** Replace an element's content, and keep the focus on the control with the same `data-key`. */
+export function fill(element, ...children) {
+  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
+  element.replaceChildren(...nodesOf(children));
+  if (key) element.querySelector(`[data-key="${key}"]`)?.focus({ preventScroll: true });
+}
+
+export const button = (label, onclick, style = "plain") =>
+  el(`button.${style}`, { type: "button", onclick, "data-key": label.replace(/\W/g, "") }, label);
+
+export const linkButton = (label, href, style = "plain") => el(`a.button.${style}`, { href }, label);
+
+export const field = (label, control, hint) => el("label.field", el("span", label), control, hint && el("small", hint));
+
+/** `choices` are `[value, label]` pairs. */
+export function select(choices, chosen, attributes = {}) {
+  const options = choices.map(([value, label]) => el("option", { value: String(value), selected: value === chosen }, label));
+  return el("select", attributes, options);
+}
+
+/** Asks in a modal dialog. Resolves to the chosen value, or to null on Cancel or Escape. */
+export function ask(question, choices, signal) {
+  return new Promise((resolve) => {
+    let answer = null;
+    const close = () => dialog.close();
+    const choose = (value) => () => {
+      answer = value;
+      close();
+    };
+    const dialog = el(
+      "dialog",
+      { "aria-labelledby": "question" },
+      el("p", { id: "question" }, question),
+      el("div.row", choices.map(([value, label]) => button(label, choose(value), "primary")), button("Cancel", close)),
+    );
+    dialog.addEventListener("close", () => {
+      signal.removeEventListener("abort", close);
+      dialog.remove();
+      resolve(answer);
+    });
+    signal.addEventListener("abort", close);
+    document.body.append(dialog);
+    dialog.showModal();
+  });
+}
+
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

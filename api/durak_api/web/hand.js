@@ -1,0 +1,55 @@
+// A player's own hand: one stop for Tab, with the arrow keys moving along it.
+
+import { cardFace, cardName, sortedHand, suitOf } from "./cards.js";
+import { el } from "./dom.js";
+import { handOf } from "./table.js";
+
+export class Hand {
+  #onChoose;
+  #place = 0;
+  #slots = [];
+  #wasMyTurn = false;
+
+  constructor(onChoose) {
+    this.#onChoose = onChoose;
+  }
+
+  build({ you, round }, actions) {
+    const cards = sortedHand(you.hand, round.trump_card);
+    const isPlayable = (card) => actions.some((action) => action.card === card);
+    const isMyTurn = actions.length > 0 && round.turn === you.seat;
+    if (isMyTurn && !this.#wasMyTurn && cards.some(isPlayable)) this.#place = cards.findIndex(isPlayable);
+    this.#wasMyTurn = isMyTurn;
+    this.#slots = cards.map((card, place) => {
+      const isTrump = suitOf(card) === suitOf(round.trump_card);
+      const label = [cardName(card), isTrump && "trump", isPlayable(card) && "playable"].filter(Boolean).join(", ");
+      const attributes = {
+        type: "button",
+        class: isPlayable(card) ? "playable" : isMyTurn && "idle",
+        "aria-label": label,
+        onclick: () => this.#onChoose(card),
+        onfocus: () => this.#moveTo(place),
+      };
+      return el("button.slot", attributes, cardFace(card));
+    });
+    this.#moveTo(Math.max(0, Math.min(this.#place, cards.length - 1)));
+    return handOf(this.#slots, { role: "toolbar", "aria-label": "Your hand", onkeydown: (event) => this.#onKey(event) });
+  }
+
+  focus() {
+    this.#slots[this.#place]?.focus({ preventScroll: true });
+  }
+
+  #moveTo(place) {
+    this.#place = place;
+    this.#slots.forEach((slot, index) => (slot.tabIndex = index === place ? 0 : -1));
+  }
+
+  #onKey(event) {
+    const count = this.#slots.length;
+    const place = { ArrowLeft: this.#place - 1, ArrowRight: this.#place + 1, Home: 0, End: -1 }[event.key];
+    if (place === undefined || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    this.#slots[(place + count) % count].focus();
+  }
+}

@@ -1,0 +1,90 @@
+// Chooses the screen from the address, and stops the one before.
+
+import { Client, Problem, connection } from "./api.js";
+import { el, fill, linkButton } from "./dom.js";
+import { playScreen, watchScreen } from "./screens/game.js";
+import { homeScreen } from "./screens/home.js";
+import { replayScreen } from "./screens/replay.js";
+import { verifyScreen } from "./screens/verify.js";
+import { problemText } from "./words.js";
+
+const GAME_SCREENS = { game: playScreen, watch: watchScreen, replay: replayScreen, verify: verifyScreen };
+const root = document.querySelector("main");
+const banner = document.querySelector("#connection");
+let leaving = new AbortController();
+const droppedFiles = [];
+
+function showDeadEnd(title, text) {
+  const ways = el("div.row", linkButton("Back to the start", "#/", "primary"));
+  fill(root, el("section.panel.narrow", { role: "alert" }, el("h1", title), el("p", text), ways));
+}
+
+function screenFor(word, id) {
+  if (!word) return homeScreen;
+  if (word === "verify" && !id) return verifyScreen;
+  if (Object.hasOwn(GAME_SCREENS, word) && /^[0-9a-f]{32}$/.test(id)) return GAME_SCREENS[word];
+  return () => showDeadEnd("This link leads nowhere", "Check that all of it was copied.");
+}
+
+function route() {
+  leaving.abort();
+  const current = (leaving = new AbortController());
+  const { signal } = current;
+  const [path, query] = location.hash.replace(/^#\/?/, "").split("?");
+  const [word, id] = path.split("/");
+
+  function fail(error) {
+    if (signal.aborted) return;
+    current.abort();
+    if (error instanceof Problem) return showDeadEnd(error.title ?? "Something went wrong", problemText(error));
+    showDeadEnd("Something went wrong", "Reload the page to try again. Your seat is kept.");
+    reportError(error);
+  }
+
+  /** Wraps an async handler: it runs once at a time, and what the server refuses goes to `notice`. */
+  function guard(work, notice) {
+    let isRunning = false;
+    return async (event) => {
+      if (event?.type === "submit") event.preventDefault();
+      if (isRunning) return;
+      isRunning = true;
+      try {
+        await work(event);
+      } catch (error) {
+        if (notice && error instanceof Problem) fill(notice, problemText(error));
+        else fail(error);
+      }
+      isRunning = false;
+    };
+  }
+
+  const setTitle = (title) => (document.title = title ? `${title} · Durak` : "Durak");
+  const screen = { root, id, signal, fail, guard, setTitle, restart: route };
+  Object.assign(screen, { client: new Client(signal), query: new URLSearchParams(query), files: droppedFiles.splice(0) });
+  setTitle("");
+  fill(banner);
+  fill(root, el("p.loading", "Loading…"));
+  guard(() => screenFor(word, id)(screen))();
+}
+
+connection.addEventListener("lost", () => (banner.textContent ||= "The server is not answering. Trying again…"));
+connection.addEventListener("back", () => fill(banner));
+
+const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
+addEventListener("dragover", (event) => carriesFiles(event) && event.preventDefault());
+addEventListener("drop", (event) => {
+  if (!carriesFiles(event) || event.defaultPrevented) return;
+  event.preventDefault();
+  droppedFiles.push(...event.dataTransfer.files);
+  if (location.hash === "#/verify") route();
+  else location.hash = "#/verify";
+});
+addEventListener("hashchange", () => {
+  route();
+  scrollTo(0, 0);
+  root.focus({ preventScroll: true });
+});
+// A page kept for the Back button must not hold on to its connection.
+addEventListener("pagehide", () => leaving.abort());
+addEventListener("pageshow", (event) => event.persisted && route());
+route();

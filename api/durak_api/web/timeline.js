@@ -1,0 +1,91 @@
+// The controls of a replay: step, scrub, autoplay, and jumps to a round or bout.
+
+import { pause } from "./api.js";
+import { el, fill, select } from "./dom.js";
+import { roundsOf } from "./story.js";
+
+const AUTOPLAY_MS = 800;
+
+export class Timeline {
+  version = 1;
+  #last;
+  #rounds;
+  #onMove;
+  #playing = null;
+  #bouts = el("div.bouts", { role: "group", "aria-label": "Bouts" });
+  #counter = el("span.muted.counter");
+  #play = el("button.primary", { type: "button", onclick: () => this.#togglePlay() }, "Play");
+  #scrubber;
+  #roundMenu;
+
+  constructor(events, signal, onMove) {
+    [this.#last, this.#rounds, this.#onMove] = [events.length, roundsOf(events), onMove];
+    const oninput = ({ target }) => this.jump(Number(target.value));
+    this.#scrubber = el("input", { type: "range", min: 1, max: this.#last, "aria-label": "Moment", oninput });
+    this.#roundMenu = select(this.#rounds.map(({ first, number }) => [first, `Round ${number}`]), 1, { "aria-label": "Round", oninput });
+    const step = (label, icon, by) =>
+      el(`button.plain.step.${icon}`, { type: "button", "aria-label": label, title: label, onclick: () => this.jump(this.version + by) });
+    this.element = el(
+      "section.panel.timeline",
+      { "aria-label": "Timeline" },
+      el("div.row", step("Step back", "backward", -1), this.#play, step("Step forward", "forward", 1), this.#scrubber, this.#counter),
+      el("div.row", this.#roundMenu, this.#bouts),
+    );
+    addEventListener("keydown", (event) => this.#onKey(event), { signal });
+    signal.addEventListener("abort", () => this.#stop());
+  }
+
+  roundAt(version) {
+    return this.#rounds.find(({ last }) => version <= last);
+  }
+
+  jump(version) {
+    this.#stop();
+    this.#moveTo(version);
+  }
+
+  #moveTo(wanted) {
+    const version = (this.version = Math.max(1, Math.min(wanted, this.#last)));
+    const round = this.roundAt(version);
+    const current = round.bouts.findLast((lead) => lead <= version);
+    [this.#scrubber.value, this.#roundMenu.value] = [version, round.first];
+    fill(this.#counter, `${version} / ${this.#last}`);
+    const bout = (lead, index) => {
+      const attributes = { type: "button", "aria-label": `Bout ${index + 1}`, "aria-pressed": String(lead === current), "data-key": lead };
+      return el("button", { ...attributes, onclick: () => this.jump(lead) }, index + 1);
+    };
+    fill(this.#bouts, round.bouts.length > 0 && el("small", "Bout"), round.bouts.map(bout));
+    this.#onMove();
+  }
+
+  #stop() {
+    this.#playing?.abort();
+    this.#playing = null;
+    this.#play.textContent = "Play";
+  }
+
+  async #togglePlay() {
+    if (this.#playing) return this.#stop();
+    const { signal } = (this.#playing = new AbortController());
+    this.#play.textContent = "Pause";
+    this.#moveTo(this.version === this.#last ? 1 : this.version + 1);
+    while (this.version < this.#last) {
+      await pause(AUTOPLAY_MS, signal);
+      if (signal.aborted) return;
+      this.#moveTo(this.version + 1);
+    }
+    this.#stop();
+  }
+
+  #onKey(event) {
+    if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("input, select")) return;
+    const leads = this.#rounds.flatMap(({ bouts }) => bouts);
+    const [back, forward] = event.shiftKey
+      ? [leads.findLast((lead) => lead < this.version) ?? 1, leads.find((lead) => lead > this.version) ?? this.#last]
+      : [this.version - 1, this.version + 1];
+    const version = { ArrowLeft: back, ArrowRight: forward, Home: 1, End: this.#last }[event.key];
+    if (version === undefined) return;
+    event.preventDefault();
+    this.jump(version);
+  }
+}

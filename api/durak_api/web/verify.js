@@ -1,0 +1,250 @@
+// A second verifier, written from docs/audit.md. It checks the chain, the signature, the seeds,
+// the shuffle and receipts with WebCrypto. It holds no rules: `durak verify` checks the moves.
+
+const FORMAT = "durak-record/1";
+const RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
+const HAND_SIZE = 6;
+
+/** No verdict can be given: this is not a record, or the cryptography is missing. */
+export class CannotVerify extends Error {}
+
+class Failure extends Error {
+  constructor(check, version, message) {
+    super(message);
+    Object.assign(this, { check, version });
+  }
+}
+
+function demand(holds, check, version, message) {
+  if (!holds) throw new Failure(check, version, message);
+}
+
+const utf8 = (text) => new TextEncoder().encode(text);
+const u32 = (n) => [n >>> 24, (n >>> 16) & 255, (n >>> 8) & 255, n & 255];
+const fromHex = (text) => Uint8Array.from(text.match(/../g), (pair) => parseInt(pair, 16));
+const toHex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+const isHex = (text, length) => typeof text === "string" && text.length === length && !/[^0-9a-f]/.test(text);
+const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+const same = (one, other) => canonical(one) === canonical(other);
+const hasExactly = (value, names) => isObject(value) && same(Object.keys(value).sort(), [...names].sort());
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export async function sha256(bytes) {
+  return toHex(new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)));
+}
+
+export function canonical(value) {
+  if (Array.isArray(value)) return `[${value.map(canonical)}]`;
+  if (!isObject(value)) return JSON.stringify(value);
+  return `{${Object.keys(value).sort().map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`)}}`;
+}
+
+export async function chainHash(previous, { version, type, at, rule, data }) {
+  const body = utf8(canonical({ version, type, at, rule, data }));
+  const bytes = new Uint8Array(32 + body.length);
+  bytes.set(fromHex(previous));
+  bytes.set(body, 32);
+  return sha256(bytes);
+}
+
+export async function isSigned(receipt) {
+  if (!hasExactly(receipt, ["game", "version", "hash", "key", "signature"])) return false;
+  const { game, version, hash, key, signature } = receipt;
+  if (!isHex(game, 32) || !Number.isSafeInteger(version) || !isHex(hash, 64)) return false;
+  if (!isHex(key, 64) || !isHex(signature, 128)) return false;
+  const text = utf8(`durak-receipt/1\n${game}\n${version}\n${hash}`);
+  try {
+    const signer = await crypto.subtle.importKey("raw", fromHex(key), "Ed25519", false, ["verify"]);
+    return await crypto.subtle.verify("Ed25519", signer, fromHex(signature), text);
+  } catch (error) {
+    if (error.name !== "NotSupportedError") return false;
+    throw new CannotVerify("This browser cannot check Ed25519 signatures. Update it, or run durak verify.");
+  }
+}
+
+export async function* randomBytes(seed, label, game, entropy) {
+  const message = [label, game, ...entropy].map(utf8).flatMap((part) => [...u32(part.length), ...part]);
+  const hmac = { name: "HMAC", hash: "SHA-256" };
+  const key = await crypto.subtle.importKey("raw", fromHex(seed), hmac, false, ["sign"]);
+  for (let block = 0; ; block++) {
+    yield* new Uint8Array(await crypto.subtle.sign("HMAC", key, Uint8Array.from([...message, ...u32(block)])));
+  }
+}
+
+export async function shuffled(deckSize, bytes) {
+  const deck = [..."CDHS"].flatMap((suit) => RANKS.slice(-deckSize / 4).map((rank) => rank + suit));
+  for (let size = deckSize; size >= 2; size--) {
+    let byte;
+    do byte = (await bytes.next()).value;
+    while (byte >= 256 - (256 % size));
+    [deck[size - 1], deck[byte % size]] = [deck[byte % size], deck[size - 1]];
+  }
+  return deck;
+}
+
+async function cutForDealer(seats, shuffle) {
+  const rank = ({ card }) => RANKS.indexOf(card.slice(0, -1));
+  const cuts = [];
+  while (seats.length > 1) {
+    const deck = await shuffle(`durak/1/cut/${cuts.length + 1}`);
+    const cut = seats.map((seat, position) => ({ seat, card: deck[position] }));
+    const lowest = Math.min(...cut.map(rank));
+    seats = cut.filter((drawn) => rank(drawn) === lowest).map((drawn) => drawn.seat);
+    cuts.push(cut);
+  }
+  return { seat: seats[0], cuts };
+}
+
+/** `events` run from a round's `dealer_chosen` through its `round_ended`. */
+async function checkDeal(events, number, setup, entropy) {
+  const [chosen, dealt, trump, ...play] = events;
+  const { seed } = events.at(-1).data;
+  const { players, deck_size: deckSize } = setup.rules;
+  const seats = [...Array(players).keys()];
+  const shuffle = (label) => shuffled(deckSize, randomBytes(seed, label, setup.id, entropy));
+  const expect = (event, holds, what) => demand(holds, "shuffle", event.version, what);
+
+  const opening = [chosen.type, dealt?.type, trump?.type];
+  expect(chosen, same(opening, ["dealer_chosen", "cards_dealt", "trump_revealed"]), "The round does not open with a deal.");
+  const arranged = setup.deals[number - 1];
+  const named = number > 1 ? chosen.data.seat : (arranged?.dealer ?? null);
+  const choice = named === null ? await cutForDealer(seats, shuffle) : { seat: named, cuts: [] };
+  expect(chosen, seats.includes(choice.seat) && same(chosen.data, choice), "The cut does not follow from the seed.");
+  expect(dealt, dealt.data.dealer === choice.seat && dealt.data.round === number, "This is not the deal that was due.");
+
+  const deck = arranged ? arranged.deck : await shuffle("durak/1/deck");
+  const inHands = deck.slice(0, HAND_SIZE * players);
+  const hands = seats.map((seat) => ({
+    seat,
+    cards: inHands.filter((_, position) => (choice.seat + 1 + position) % players === seat),
+  }));
+  const rest = deck.slice(inHands.length);
+  const pile = [...rest.slice(1), ...rest.slice(0, 1)];
+  expect(dealt, same(dealt.private, { hands, pile }), `The cards of round ${number} are not the ones that were fixed for it.`);
+  expect(trump, trump.data.card === (rest[0] ?? deck.at(-1)), "The trump card is not the next in the deck.");
+  for (const event of play) {
+    expect(event, !opening.includes(event.type), "The round is dealt twice.");
+    if (event.type !== "cards_drawn") continue;
+    const cards = pile.splice(0, event.data.count);
+    expect(event, cards.length === event.data.count && same(event.private, { cards }), "These cards were not next in the pile.");
+  }
+}
+
+async function checkLink(event, version, previous, roundHasEnded) {
+  const hidden = roundHasEnded && ["cards_dealt", "cards_drawn"].includes(event?.type) ? ["private"] : [];
+  const fields = ["version", "type", "at", "rule", "data", "hash"];
+  demand(isObject(event) && event.version === version, "chain", version, "An event is missing, repeated or out of order.");
+  demand(fields.every((name) => name in event) && isObject(event.data), "chain", version, "The event lacks a field.");
+  demand(event.hash === (await chainHash(previous, event)), "chain", version, "The event does not match its hash.");
+  demand(hasExactly(event, [...fields, ...hidden]), "chain", version, "The event has a field too many, or lacks its cards.");
+}
+
+function setupOf({ game, events: [{ type, data }] }) {
+  const { rules, deals, commitment } = data;
+  const sound =
+    type === "game_created" &&
+    isHex(commitment, 64) &&
+    [2, 3, 4, 5, 6].includes(rules?.players) &&
+    [24, 36, 52].includes(rules.deck_size) &&
+    Array.isArray(deals) &&
+    deals.every((deal) => Array.isArray(deal?.deck));
+  demand(sound, "chain", 1, "The first event does not create a game.");
+  demand(data.id === game, "chain", 1, "The events belong to another game.");
+  return data;
+}
+
+async function checkEvents(record) {
+  const lastEnding = record.events.findLastIndex((event) => event?.type === "round_ended");
+  const entropy = [];
+  let [hash, setup, lastSeed, round, ended] = ["0".repeat(64), null, null, [], 0];
+  for (const [index, event] of record.events.entries()) {
+    await checkLink(event, index + 1, hash, index < lastEnding);
+    const { version, type, data } = event;
+    hash = event.hash;
+    setup ??= setupOf(record);
+    if (type === "player_joined") {
+      const inTurn = data.seat === entropy.length && data.seat < setup.rules.players;
+      demand(inTurn && typeof data.entropy === "string", "shuffle", version, "The seats are not taken in order.");
+      entropy.push(data.entropy);
+    } else if (round.length || ["dealer_chosen", "cards_dealt", "cards_drawn", "round_ended"].includes(type)) {
+      demand(entropy.length === setup.rules.players, "shuffle", version, "Cards are dealt before everyone has joined.");
+      round.push(event);
+    }
+    if (type !== "round_ended") continue;
+    const committed = isHex(data.seed, 64) && (await sha256(fromHex(data.seed))) === (lastSeed ?? setup.commitment);
+    demand(committed, "seed", version, `The seed of round ${ended + 1} is not the one that the server committed to.`);
+    await checkDeal(round, ended + 1, setup, entropy);
+    [lastSeed, round, ended] = [data.seed, [], ended + 1];
+  }
+  return { setup, entropy, ended, unfinished: round.length > 0 };
+}
+
+async function checkSignatures({ game, events, receipt }, keys, receipts) {
+  const last = events.length;
+  demand(await isSigned(receipt), "signature", last, "The record's signature is not valid.");
+  demand(receipt.version <= last, "signature", last + 1, `The record is cut off: ${receipt.version} events were signed.`);
+  const isForHead = receipt.game === game && receipt.version === last && receipt.hash === events.at(-1).hash;
+  demand(isForHead, "signature", last, "The signature is for another log.");
+  demand(!keys.length || keys.includes(receipt.key), "key", null, "The record is signed with a key that is not pinned.");
+  for (const saved of receipts) {
+    demand(await isSigned(saved), "receipt", null, "A receipt's signature is not valid.");
+    demand(saved.game === game, "receipt", null, "A receipt is for another game.");
+    demand(!keys.length || keys.includes(saved.key), "key", null, "A receipt is signed with a key that is not pinned.");
+    demand(saved.version <= last, "receipt", last + 1, `The record stops short of a receipt for version ${saved.version}.`);
+    const isExtended = events[saved.version - 1]?.hash === saved.hash;
+    demand(isExtended, "receipt", saved.version, "The record tells another history than the one in the receipt.");
+  }
+}
+
+function findings({ events, receipt }, { setup, entropy, ended, unfinished }, keys, receipts) {
+  const arranged = Math.min(setup.deals.length, ended + unfinished);
+  const fromSeed = Math.max(0, ended - arranged);
+  const newest = Math.max(0, ...receipts.map((saved) => saved.version));
+  const where = (...rows) => rows.filter(([applies]) => applies).map(([, check, text]) => ({ check, text }));
+  return {
+    proved: where(
+      [true, "chain", `The log of ${counted(events.length, "event")} is whole: none was changed, dropped, repeated or moved.`],
+      [true, "signature", `The holder of key ${receipt.key.slice(0, 16)}… signed the whole log.`],
+      [keys.length, "key", "That key is one that was pinned."],
+      [ended, "seed", `The seed of each ended round (${ended}) was fixed before anyone joined.`],
+      [fromSeed, "shuffle", `The deal and every draw in ${counted(fromSeed, "round")} follow from the seed and the players' entropy.`],
+      [newest, "receipt", `The record extends ${counted(receipts.length, "receipt")}, up to version ${newest}.`],
+    ),
+    notProved: where(
+      [true, "rules", "That the moves, scores and times obey the rules. Only durak verify checks those."],
+      [unfinished, "unfinished", `The deal of round ${ended + 1}, whose seed stays secret until it ends.`],
+      [arranged, "arranged", `That luck dealt ${counted(arranged, "round")}: the game's creator arranged the deck.`],
+      [fromSeed && !entropy.some(Boolean), "entropy", "That the operator did not choose the deals: nobody added entropy."],
+      [!keys.length, "key", "Who signed it: no key was pinned."],
+      [!newest, "receipt", "That this is the history that the players saw: no receipt was given."],
+    ),
+  };
+}
+
+/**
+ * Check a parsed record. `keys` are pinned public keys, and `receipts` were saved during play.
+ * Gives `{valid, failure: {check, version, message} | null, proved, notProved}`.
+ */
+export async function verifyRecord(record, { keys = [], receipts = [] } = {}) {
+  if (!globalThis.crypto?.subtle) {
+    throw new CannotVerify(
+      "Browsers offer cryptography only over https or on localhost, so nothing can be checked here. " +
+        "Download the record and run durak verify.",
+    );
+  }
+  if (record?.format !== FORMAT) {
+    const isNewer = typeof record?.format === "string" && /^durak-record\/[1-9]\d*$/.test(record.format);
+    throw new CannotVerify(isNewer ? `This record has a newer format than ${FORMAT}. Use a newer release.` : "This is not a Durak record.");
+  }
+  try {
+    const isWhole = hasExactly(record, ["format", "game", "events", "receipt"]) && Array.isArray(record.events);
+    demand(isWhole && record.events.length, "format", null, "A record has exactly a format, a game, events and a receipt.");
+    const facts = await checkEvents(record);
+    await checkSignatures(record, keys, receipts);
+    return { valid: true, failure: null, ...findings(record, facts, keys, receipts) };
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    const { check, version, message } = error;
+    return { valid: false, failure: { check, version, message }, proved: [], notProved: [] };
+  }
+}
