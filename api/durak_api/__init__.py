@@ -1,1 +1,32 @@
-"""Everything in the Durak engine that touches the outside."""
+"""The Durak server, its Python client and the offline verifier.
+
+Only the names in `__all__` are public.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__all__ = ["ApiError", "Client", "Report", "Seat", "Unreachable", "UnreadableRecord", "verify"]
+
+if TYPE_CHECKING:
+    from durak_api.audit.files import verify
+    from durak_api.audit.report import Report, UnreadableRecord
+    from durak_api.client.api import Client
+    from durak_api.client.connection import ApiError, Unreachable
+    from durak_api.client.seat import Seat
+else:
+    # Loaded on first use: a server must let gevent patch the standard library before they are.
+    _HOMES = {
+        "ApiError": "client.connection",
+        "Client": "client.api",
+        "Report": "audit.report",
+        "Seat": "client.seat",
+        "Unreachable": "client.connection",
+        "UnreadableRecord": "audit.report",
+        "verify": "audit.files",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,92 @@
+import contextlib
+from collections.abc import Iterator
+
+import click
+
+from durak.bots import BOTS
+from durak.options import PRESETS
+from durak_api.audit.record import record_text
+from durak_api.cli.common import one_line_errors
+from durak_api.client.api import Client
+from durak_api.client.connection import ApiError
+from durak_api.parlour.local import local_client
+from durak_api.parlour.saved import SavedSeat, home, saved_seats
+from durak_api.parlour.session import Session
+from durak_api.rule_flags import parse_rule_flags
+from durak_api.sources import game_link
+from durak_api.text.pieces import Painter
+
+_PATIENCE_SECONDS = 30
+
+
+@click.command("play")
+@click.argument("url", required=False)
+@click.option("--name", help="Your name at the table.  [default: Player]")
+@click.option("--bot", type=click.Choice(list(BOTS)), help="Who fills the other seats.")
+@click.option("--preset", type=click.Choice(list(PRESETS)), help="The rule set.  [default: basic]")
+@click.option("--rule", "overrides", multiple=True, metavar="NAME=VALUE", help="Override a rule.")
+@click.option("--new", is_flag=True, help="Start a new game, though one could be resumed.")
+def command(
+    url: str | None,
+    name: str | None,
+    bot: str | None,
+    preset: str | None,
+    overrides: tuple[str, ...],
+    new: bool,
+) -> None:
+    """Play in the terminal.
+
+    With no URL, play the steady bot on this computer. With a game's URL, join that game. With a
+    server's URL, start a game there and get a link to send. The same command resumes a game that
+    you left; choosing a bot or rules starts a new one.
+    """
+    server, game = (game_link(url) or (url.rstrip("/"), None)) if url else (None, None)
+    if game and (preset or overrides or new):
+        raise click.UsageError("That game exists already, and has its own rules.")
+    with one_line_errors(), _connected(server) as client:
+        fresh = new or preset or overrides or (bot and not game)
+        saved = None if fresh else _resumable(server, game, name)
+        if saved is None:
+            if game is None:
+                game = client.create_game(parse_rule_flags(preset or "basic", overrides))["id"]
+            saved = SavedSeat(server, game, name or "Player")
+        saved.save()
+        try:
+            seat = client.join(saved.game, saved.name, entropy=saved.entropy, key=saved.key)
+        except ApiError as error:
+            if error.status in (404, 409, 422):  # a final answer: there is no seat to come back to
+                saved.forget()
+            raise
+        link = f"{server}/#/game/{saved.game}"
+        view = seat.view()
+        for _ in range(len(view["players"]), view["rules"]["players"]):
+            if view["status"] == "waiting" and (bot or server is None):
+                client.add_bot(saved.game, bot or "steady")
+        if seat.view()["status"] == "waiting":
+            click.echo(f"Send this link. It opens in a browser or with `durak play`:\n  {link}")
+
+        with contextlib.suppress(ImportError):
+            import readline  # noqa: F401  (importing it gives `input` line editing)
+        try:
+            Session(client, seat, Painter()).run()
+        except (EOFError, KeyboardInterrupt):
+            again = f"durak play '{link}'" if server else "durak play"
+            click.echo(f"\nThe game is saved. Resume it with: {again}")
+            return
+        record = home() / f"{saved.game}.json"
+        record.write_text(record_text(client.record(saved.game)))
+        saved.forget()
+        click.echo(f"\nGo over it with: durak replay '{record}'")
+
+
+@contextlib.contextmanager
+def _connected(server: str | None) -> Iterator[Client]:
+    with local_client() if server is None else Client(server, patience=_PATIENCE_SECONDS) as client:
+        yield client
+
+
+def _resumable(server: str | None, game: str | None, name: str | None) -> SavedSeat | None:
+    for seat in saved_seats():
+        if seat.server == server and game in (None, seat.game) and name in (None, seat.name):
+            return seat
+    return None

@@ -1,0 +1,1 @@
+"""The Python client. It uses the public API alone."""

@@ -1,0 +1,136 @@
+"""Requests that survive a bad network."""
+
+import logging
+import random
+import time
+import uuid
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import httpx
+
+from durak.errors import DurakError, InvalidInput
+from durak.wire import EventJson
+
+logger = logging.getLogger("durak.client")
+LONG_POLL_SECONDS = 25.0
+_WORTH_RETRYING = (429, 502, 503, 504)
+_QUIET_SECONDS = 2.0
+
+
+class ApiError(DurakError):
+    """The server said no. `problem` is its whole answer."""
+
+    def __init__(self, status: int, problem: Mapping[str, Any]) -> None:
+        super().__init__(status, problem)
+        self.status, self.problem = status, problem
+        self.code: str = problem.get("code", "not_a_durak_server")
+        self.rule: str | None = problem.get("rule")
+
+    def __str__(self) -> str:
+        words = (self.problem.get("detail"), self.problem.get("sentence"))
+        return f"{' '.join(filter(None, words))} [{self.rule or self.code}]"
+
+
+class Unreachable(DurakError):
+    """The server gave no answer for as long as the client would wait."""
+
+
+class Connection:
+    def __init__(
+        self, url: str, timeout: float, patience: float, transport: httpx.BaseTransport | None
+    ) -> None:
+        try:
+            if httpx.URL(url).scheme not in ("http", "https"):
+                raise httpx.InvalidURL(url)
+        except httpx.InvalidURL:
+            raise InvalidInput(f"{url!a:.80} is not a URL such as http://127.0.0.1:8000.") from None
+        self._http = httpx.Client(base_url=url, transport=transport)
+        self._timeout, self._patience = timeout, patience
+
+    def close(self) -> None:
+        self._http.close()
+
+    def get(self, path: str, token: str | None = None, **query: Any) -> Any:
+        given = {name: value for name, value in query.items() if value is not None}
+        return self._send("GET", path, token, {}, given.get("wait", 0), params=given)
+
+    def post(
+        self, path: str, body: object, token: str | None = None, key: str | None = None
+    ) -> Any:
+        """Every try carries the same idempotency key, so the request takes effect once."""
+        headers = {"Idempotency-Key": key or str(uuid.uuid4())}
+        return self._send("POST", path, token, headers, 0, json=body)
+
+    def events(self, game_id: str, token: str | None, after: int, wait: float) -> list[EventJson]:
+        """All events after a version, waiting up to `wait` seconds for the first."""
+        events: list[EventJson] = []
+        while True:
+            page = self.get(f"/v1/games/{game_id}/events", token, after=after, wait=wait)
+            events += page["events"]
+            after += len(page["events"])
+            if after >= page["version"]:
+                return events
+
+    def follow(self, game_id: str, token: str | None, after: int) -> Iterator[EventJson]:
+        while True:
+            events = self.events(game_id, token, after, LONG_POLL_SECONDS)
+            yield from events
+            after += len(events)
+            if events and events[-1]["type"] == "game_ended":
+                return
+            if not events:
+                view = self.get(f"/v1/games/{game_id}")
+                if view["status"] == "finished" and view["version"] <= after:
+                    return
+
+    def _send(
+        self,
+        method: str,
+        path: str,
+        token: str | None,
+        headers: dict[str, str],
+        wait: float,
+        **content: Any,
+    ) -> Any:
+        if token is not None:
+            headers["Authorization"] = f"Bearer {token}"
+        failing_since, pause, warned = None, 0.02, False
+        while True:
+            asked_to_wait = 0.0
+            try:
+                reply = self._http.request(
+                    method, path, headers=headers, timeout=self._timeout + wait, **content
+                )
+            except httpx.TransportError as error:
+                failure: DurakError = Unreachable(f"No answer from {self._http.base_url}: {error}")
+            else:
+                body = _json_object(reply)
+                if reply.is_success and body is not None:
+                    return body
+                strange = {
+                    "detail": f"{reply.url} answered {reply.status_code}, not as Durak does."
+                }
+                failure = ApiError(reply.status_code, body or strange)
+                if reply.status_code not in _WORTH_RETRYING:
+                    raise failure
+                retry_after = reply.headers.get("Retry-After", "")
+                asked_to_wait = float(retry_after) if retry_after.isdecimal() else 0.0
+
+            failing_since = failing_since or time.monotonic()
+            failing_for = time.monotonic() - failing_since
+            if failing_for + asked_to_wait >= self._patience:
+                raise failure
+            if failing_for + asked_to_wait > _QUIET_SECONDS and not warned:
+                logger.warning("Still trying: %a", str(failure))
+                warned = True
+            time.sleep(asked_to_wait + random.uniform(0, pause))
+            pause = min(pause * 2, 2.0)
+
+
+def _json_object(reply: httpx.Response) -> dict[str, Any] | None:
+    try:
+        body = reply.json()
+    except ValueError:
+        return None
+    return body if isinstance(body, dict) else None

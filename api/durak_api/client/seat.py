@@ -1,0 +1,90 @@
+"""One seat in one game."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from durak.actions import CLAIM_TIMEOUT, Action, parse_action
+from durak.bots import Bot
+from durak.views import View
+from durak.wire import EventJson
+from durak_api.client.connection import LONG_POLL_SECONDS, ApiError, Connection
+from durak_api.times import now_ms, parse_time
+
+
+class Seat:
+    """Get one from `Client.join`. Keep `game_id` and `token` to come back with `Client.seat`."""
+
+    def __init__(self, connection: Connection, game_id: str, number: int, token: str) -> None:
+        self._connection = connection
+        self.game_id, self.number, self.token = game_id, number, token
+
+    def view(self, version: int | None = None) -> View:
+        view: View = self._connection.get(f"/v1/games/{self.game_id}", self.token, version=version)
+        return view
+
+    def events(self, after: int = 0, wait: float = 0) -> list[EventJson]:
+        """The events after a version, waiting up to `wait` seconds if there is none yet."""
+        return self._connection.events(self.game_id, self.token, after, wait)
+
+    def follow(self, after: int = 0) -> Iterator[EventJson]:
+        """Each event after a version, once and in order, until the game ends."""
+        return self._connection.follow(self.game_id, self.token, after)
+
+    def act(
+        self, action: Action | str | Mapping[str, Any], *, expected_version: int | None = None
+    ) -> View:
+        """Make one move, exactly once, and return the view after it."""
+        view: View = self._post(action, expected_version)["game"]
+        return view
+
+    def play(self, bot: Bot, *, claim_timeouts: bool = True) -> View:
+        """Let `bot(view, events)` choose every move of this seat, and return the final view."""
+        view = self.view()
+        seen, this_round = 0, list[EventJson]()
+
+        def take_in(events: list[EventJson]) -> None:
+            nonlocal seen
+            for event in events:
+                if event["type"] == "dealer_chosen":
+                    this_round.clear()
+                this_round.append(event)
+            seen += len(events)
+
+        while view["status"] != "finished":
+            if seen < view["version"]:
+                take_in(self.events(seen))
+            legal = view["you"]["legal_actions"] if view["you"] else []
+            may_claim = legal == [{"type": CLAIM_TIMEOUT}]
+            if seen > view["version"]:
+                view = self.view()
+            elif legal and (claim_timeouts or not may_claim):
+                try:
+                    action = legal[0] if may_claim else bot(view, tuple(this_round))
+                    reply = self._post(action, seen)
+                except ApiError as error:
+                    if error.code != "stale_version":
+                        raise
+                    view = self.view()
+                else:
+                    take_in(reply["events"])
+                    view = reply["game"]
+            else:
+                take_in(
+                    self.events(seen, LONG_POLL_SECONDS if may_claim else seconds_to_wait(view))
+                )
+                view = self.view()
+        return view
+
+    def _post(self, action: object, expected_version: int | None) -> Any:
+        body: dict[str, Any] = {**parse_action(action).to_json()}
+        if expected_version is not None:
+            body["expected_version"] = expected_version
+        return self._connection.post(f"/v1/games/{self.game_id}/actions", body, self.token)
+
+
+def seconds_to_wait(view: View) -> float:
+    """No event marks a deadline, so a wait must end there. The floor allows for a fast clock."""
+    deadline = view.get("deadline")
+    if deadline is None:
+        return LONG_POLL_SECONDS
+    return round(min(max((parse_time(deadline) - now_ms()) / 1000, 0.25), LONG_POLL_SECONDS), 3)

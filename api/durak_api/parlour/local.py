@@ -1,0 +1,20 @@
+"""A server inside this process, with no socket, for games against bots."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import httpx
+
+from durak_api.client.api import Client
+from durak_api.http.app import create_app
+from durak_api.parlour.saved import home
+from durak_api.service.running import Service
+from durak_api.settings import Settings
+
+
+@contextmanager
+def local_client() -> Iterator[Client]:
+    with closing(Service(Settings(db=str(home() / "games.db"), rate_limit=False))) as service:
+        transport = httpx.WSGITransport(create_app(service))
+        with Client("http://this-computer", transport=transport) as client:
+            yield client
