@@ -1,15 +1,17 @@
 """What beats an attack."""
 
 from durak.actions import DEFEND
-from durak.cards import ANY_CARD, BIT, HIGHER_RANK, SAME_SUIT, Card, CardSet
+from durak.cards import ANY_CARD, BIT, HIGHER_RANK, NO_CARD, SAME_SUIT, Card, CardSet
 from durak.rules.book import Sight
 from durak.rules.rule import PEREVODNOY, Chapter, Example
+from durak.state import Bout
 
 chapter = Chapter("Defending")
 
 
-def _oldest_unbeaten(sight: Sight) -> Card:
-    return sight.bout.attacks[len(sight.bout.defenses)]
+def _oldest_unbeaten(bout: Bout) -> Card | None:
+    beaten = len(bout.defenses)
+    return bout.attacks[beaten] if beaten < len(bout.attacks) else None
 
 
 @chapter.rule(
@@ -47,7 +49,9 @@ def _oldest_unbeaten(sight: Sight) -> Card:
     ],
 )
 def defense_must_beat(sight: Sight) -> CardSet:
-    attack = _oldest_unbeaten(sight)
+    attack = _oldest_unbeaten(sight.bout)
+    if attack is None:
+        return NO_CARD
     higher_in_suit = SAME_SUIT[attack] & HIGHER_RANK[attack]
     return higher_in_suit if BIT[attack] & sight.trumps else higher_in_suit | sight.trumps
 
@@ -77,7 +81,9 @@ def defense_must_beat(sight: Sight) -> CardSet:
     ],
 )
 def defense_must_outrank(sight: Sight) -> CardSet:
-    attack = _oldest_unbeaten(sight)
+    attack = _oldest_unbeaten(sight.bout)
+    if attack is None:
+        return NO_CARD
     higher = HIGHER_RANK[attack]
     return higher & sight.trumps if BIT[attack] & sight.trumps else higher | sight.trumps
 

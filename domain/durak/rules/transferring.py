@@ -78,7 +78,8 @@ def transfer_before_defending(sight: Sight) -> CardSet:
     ],
 )
 def transfer_must_match_rank(sight: Sight) -> CardSet:
-    return SAME_RANK[sight.bout.attacks[0]]
+    attacks = sight.bout.attacks
+    return SAME_RANK[attacks[0]] if attacks else NO_CARD
 
 
 @chapter.rule(

@@ -1,0 +1,88 @@
+import random
+
+import pytest
+
+from durak.cards import ordered_deck
+from durak_api import verify
+from durak_api.service import bot_seats
+from durak_api.store.read_models import games_awaiting_bots
+from scripts.random_play import random_rules
+from tests.support.api import KNOWN_DEAL, Api, problem
+from tests.support.together import eventually
+
+
+def finished(table):
+    return eventually(lambda: (view := table.view())["status"] == "finished" and view, 120)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_bots_fill_any_table_and_their_moves_are_ordinary_events(start_api, seed):
+    api, _second_server = start_api(), start_api()
+    table = api.create(rules={**random_rules(random.Random(seed)), "points_to_win": 1})
+    for seat in range(table.players):
+        assert "token" not in table.join(bot=["random", "steady"][seat % 2])
+    assert finished(table)["winners"]
+    assert verify(table.read("/record")).valid
+    assert api.service.store.query(games_awaiting_bots(2**60)) == []
+
+
+def test_the_expert_thinks_in_another_process_and_its_games_can_be_analysed(api):
+    table = api.create(rules={"points_to_win": 1, "deck_size": 24})
+    table.join(bot="expert")
+    table.join(bot="random", name="Lucky")
+    assert [(p["name"], p["bot"]) for p in finished(table)["players"]] == [
+        ("expert", "expert"),
+        ("Lucky", "random"),
+    ]
+    [analysis] = table.read("/analysis")["rounds"]
+    assert analysis["round"] == 1 and analysis["judged_moves"] > 0
+
+
+def test_a_bot_is_given_its_seats_view_and_events_and_nothing_more(api, monkeypatch):
+    given = []
+
+    def think(thinkers, function, *arguments):
+        given.append(arguments)
+        return function("steady", *arguments[1:])
+
+    monkeypatch.setattr(bot_seats.Thinkers, "call", think)
+    table = api.create(deals=KNOWN_DEAL)
+    table.join("Person")
+    table.join(bot="expert")
+    table.act(0, "attack 6C")
+    [(_, _, view, events)] = eventually(lambda: given)
+    assert view["you"]["hand"] == "7C 9C JC KC 7D 8D".split()
+    assert [e["private"] for e in events if "private" in e] == [
+        {"hands": [{"seat": 1, "cards": view["you"]["hand"]}]}
+    ]
+
+
+def test_a_bot_whose_turn_it_was_at_a_crash_moves_after_the_restart(db, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch, Api(db, tmp_path) as doomed:
+        patch.setattr(bot_seats.BotSeats, "wake", lambda seats, log: None)
+        table = doomed.create(deals=KNOWN_DEAL)
+        table.join("Person")
+        table.join(bot="steady")
+        table.act(0, "attack 6C")
+        doomed.service.close()
+        patch.undo()
+    with Api(db, tmp_path) as restarted:
+        [event] = table.through(restarted).events(after=8, wait=30)
+        assert (event["type"], event["data"]) == ("defended", {"seat": 1, "card": "7C"})
+
+
+def test_analysis_covers_only_ended_rounds_of_two_players_and_is_cached(start_api):
+    api = start_api(rate_limit=True, analysis_limit="1/hour")
+    problem(api.table(rules={"players": 3}).get("/analysis"), 409, "not_applicable")
+    table = api.table(rules={"deck_size": 24}, deals=[{"dealer": 0, "deck": ordered_deck(24)}])
+    table.play(until=lambda view: view["round"]["pile_count"] == 0)
+    assert table.read("/analysis") == {"rounds": [], "rounds_ended": 0}
+    table.play(until=lambda view: view["last_result"])
+    first = table.read("/analysis")
+    assert first["rounds"][0]["mistakes"]
+    for mistake in first["rounds"][0]["mistakes"]:
+        legal = table.view(mistake["seat"], version=mistake["version"] - 1)["you"]["legal_actions"]
+        assert mistake["better"] in legal and mistake["better"] != mistake["played"]
+    assert table.read("/analysis") == first  # no new work, so the limit is not touched
+    table.act(0, "resign")
+    problem(table.get("/analysis"), 429, "rate_limited")

@@ -1,0 +1,57 @@
+import pytest
+
+from durak_api.http.limits import client_of
+from tests.support.api import KNOWN_DEAL, problem
+
+
+def test_creating_and_joining_are_limited_but_a_legal_move_never_is(start_api):
+    limits = {"create_limit": "1/hour", "join_limit": "2/hour", "refusal_limit": "1/hour"}
+    api = start_api(rate_limit=True, **limits)
+    table = api.table(deals=KNOWN_DEAL, rules={"points_to_win": 1})
+    problem(table.post(0, "take", key="a"), 409, "rule_violation")
+    for reply in (
+        api.post("/v1/games"),
+        api.post(f"{table.url}/players", json={"name": "Third"}),
+        table.post(0, "take", key="b"),
+    ):
+        problem(reply, 429, "rate_limited")
+        assert 0 < int(reply.headers["Retry-After"]) <= 3600
+    first = table.act(0, "attack 6C", key="c")
+    assert table.play()["status"] == "finished"
+    assert table.act(0, "attack 6C", key="c") == first
+
+
+@pytest.mark.parametrize(("proxies", "second"), [(0, 429), (1, 201)])
+def test_forwarded_headers_count_only_when_configured(start_api, proxies, second):
+    api = start_api(rate_limit=True, create_limit="1/hour", trusted_proxies=proxies)
+    statuses = [
+        api.post("/v1/games", headers={"X-Forwarded-For": address}).status_code
+        for address in ("192.0.2.1", "192.0.2.2", "192.0.2.9, 192.0.2.2")
+    ]
+    assert statuses == [201, second, 429]
+
+
+def test_one_address_cannot_take_every_stream(start_api):
+    api = start_api(rate_limit=True, max_streams_per_client=1)
+    table = api.table()
+    with api.stream("GET", f"{table.url}/stream") as first:
+        assert first.status_code == 200
+        problem(table.get("/stream"), 429, "too_many_streams")
+    assert table.read("/events", after=7, wait=0.01)["events"] == []
+
+
+def test_an_ipv6_network_counts_as_one_client():
+    assert client_of("2001:db8::1") == client_of("2001:db8::ffff") != client_of("2001:db8:1::1")
+    assert client_of("::ffff:192.0.2.1") == client_of("192.0.2.1")
+
+
+def test_the_cache_is_bounded_and_dropping_it_changes_nothing(start_api):
+    small, none = start_api(cache_events=60), start_api(cache_events=0)
+    tables = [small.table() for _ in range(6)]
+    for table in tables:
+        table.play(5)
+        table.through(none).play(5)
+        assert table.view(0) == table.through(none).view(0)
+        assert table.events(1) == table.through(none).events(1)
+    assert 0 < small.service.cache.weight <= 60 and len(small.service.cache.in_use()) <= 2
+    assert none.service.cache.in_use() == []

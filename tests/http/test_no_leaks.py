@@ -1,0 +1,187 @@
+"""Two games that differ only in cards hidden from a reader must look the same to that reader.
+
+The twins run on separate stores with the same clock and ids, so even their hashes must match.
+"""
+
+import random
+import re
+from contextlib import ExitStack
+from itertools import count, product
+
+import pytest
+
+from durak import Game
+from durak.actions import CARD_ACTIONS
+from durak.cards import ordered_deck
+from durak.chance import SeedChain, StatedChance
+from durak_api.http.app import OPERATIONS
+from durak_api.service.log import token_hash
+from scripts.random_play import random_rules
+from tests.support.api import Api
+
+_CARD = re.compile(r"'((?:10|[2-9JQKA])[CDHS])'")
+_TIMINGS = re.compile(rb"^durak_\w+_(bucket|sum|created)\b.*\n", re.MULTILINE)
+_CUT = ("2S", "AS", "KS", "QS", "JS", "10S")  # seat 0 deals
+
+
+def in_library(rules, decks, moves):
+    game = Game(rules, seed=0, deals=[{"dealer": 0, "deck": deck} for deck in decks])
+    for _, action in moves:
+        game.play(action)
+    return game
+
+
+def twins(rules, reader, rng, rounds_before):
+    """Decks for two games, and moves, such that the reader sees the same in both."""
+    whole = ordered_deck(rules["deck_size"])
+    decks = [rng.sample(whole, len(whole)) for _ in range(rounds_before + 1)]
+    game, moves, left = in_library(rules, decks, []), [], rng.randint(2, 10)
+    while left:
+        moves.append((game.turn, rng.choice(game.legal_actions)))
+        left -= game.rounds_ended == rounds_before
+        game.play(moves[-1][1])
+    seen = set(_CARD.findall(str(game.round_events(reader)[1:])))
+    hidden = [card for card in decks[-1] if card not in seen]
+    for _ in range(500):
+        swap = dict(zip(hidden, rng.sample(hidden, len(hidden)), strict=True))
+        other = [*decks[:-1], [swap.get(card, card) for card in decks[-1]]]
+        twin = in_library(rules, other, [])
+        if twin.turn == moves[0][0] and other != decks:  # the lowest trump is in the same hand
+            return (decks, other), moves
+    raise AssertionError("no twin found")
+
+
+def requests_for(app, table, version):
+    """Every route of the app with every parameter. A name not listed here fails the test."""
+    path_values = {
+        "game_id": [table.id],
+        "rule_id": ["defense-must-beat"],
+        "filename": ["verify.js", "swagger-ui.css"],
+    }
+    recent = sorted({*range(1, 10), *range(max(1, version - 30), version + 2)})
+    query_values = {
+        "version": recent,
+        "after": [0, version - 20, version - 1, version],
+        "reveal": ["true"],
+        "limit": [1],
+        "wait": [0.01],
+        "game": [table.id],
+        "preset": ["basic"],
+        "status": ["playing"],
+        "player": ["Player 0"],
+        "since": ["2020-01-01"],
+        "until": ["2090-01-01"],
+        "cursor": [f"9999999999999-{'0' * 32}"],
+    }
+    cards = ordered_deck(table.created["rules"]["deck_size"])
+    bodies = {
+        "create_game": [{"rules": {"players": 9}}],
+        "join_game": [{"name": "Late"}, {"bot": "steady"}],
+        "act": [
+            *({"type": kind, "card": card} for kind in CARD_ACTIONS for card in cards),
+            *({"type": kind} for kind in ("take", "end_attack", "claim_timeout", "nonsense")),
+            {"type": "take", "expected_version": 1},
+        ],
+    }
+    queries = {op.handler.__name__: list(op.query().fields) for op in OPERATIONS}
+    for rule in app.url_map.iter_rules():
+        names = sorted(rule.arguments)
+        for values in product(*(path_values[name] for name in names)):
+            path = rule.build(dict(zip(names, values, strict=True)))[1]
+            yield "DELETE", path, {}, None
+            for method in sorted(rule.methods - {"GET", "HEAD", "OPTIONS"}):
+                yield from ((method, path, {}, body) for body in bodies[rule.endpoint])
+            if "GET" in rule.methods:
+                yield "GET", path, {}, None
+                for name in queries.get(rule.endpoint, []):
+                    yield from (("GET", path, {name: v}, None) for v in query_values[name])
+                if "reveal" in queries.get(rule.endpoint, []):
+                    yield from (
+                        ("GET", path, {"version": v, "reveal": "true"}, None) for v in recent
+                    )
+
+
+def all_that_is_seen(api, rules, moves, reader):
+    table = api.table(rules=rules, visibility="public", seconds_per_move=60)
+    seen = []
+    for number, (seat, action) in enumerate(moves):
+        reply = table.post(seat, str(action), key=f"idempotency-{number}")
+        assert reply.status_code == 200
+        if seat == reader:
+            seen.append((str(action), reply.content))
+    view = table.view(reader)
+    legal = view["you"]["legal_actions"] if view["you"] else []
+    headers = table.auth(reader) | {"X-Request-Id": "same"}
+    for method, path, query, body in requests_for(api.app, table, view["version"]):
+        if body not in legal:
+            reply = api.request(method, path, params=query, json=body, headers=headers)
+            shown = {k: v for k, v in reply.headers.items() if k not in ("date", "content-length")}
+            content = _TIMINGS.sub(b"", reply.content)
+            seen.append((method, path, query, body, reply.status_code, shown, content))
+    return table, seen
+
+
+@pytest.fixture
+def twin_apis(request, tmp_path):
+    numbers = count()
+
+    def start(decks, store):
+        def chance(secret):
+            seeds = {n: SeedChain(secret).seed(n) for n in (1, 2)}
+            return StatedChance(seeds, dict(enumerate(map(tuple, decks), 1)), [_CUT])
+
+        db = str(tmp_path / f"{next(numbers)}.db")
+        if store == "postgres":
+            db = request.getfixturevalue("cluster").new_database()
+        fixed = {"clock": lambda: 1_800_000_000_000, "random_bytes": random.Random(1).randbytes}
+        return started.enter_context(Api(db, tmp_path, chance, stream_seconds=0.15, **fixed))
+
+    with ExitStack() as started:
+        yield start
+
+
+_TEAMS = {"preset": "perevodnoy", "players": 4, "teams": True, "deck_size": 24}
+CASES = [
+    ({"deck_size": 36}, 0, 0, "sqlite"),
+    ({"deck_size": 36}, None, 1, "sqlite"),
+    ({"deck_size": 36}, 1, 1, "postgres"),
+    (_TEAMS, 2, 0, "postgres"),
+    *((random_rules(random.Random(n)), [0, 1, None][n % 3], n % 2, "sqlite") for n in range(8)),
+]
+
+
+@pytest.mark.parametrize(("rules", "reader", "rounds_before", "store"), CASES)
+def test_hidden_cards_change_no_byte_on_any_route(twin_apis, rules, reader, rounds_before, store):
+    rules = {**rules, "points_to_win": 3}
+    both, moves = twins(rules, reader, random.Random(str(rules)), rounds_before)
+    (one, seen_one), (two, seen_two) = (
+        all_that_is_seen(twin_apis(decks, store), rules, moves, reader) for decks in both
+    )
+    for here, there in zip(seen_one, seen_two, strict=True):
+        assert here == there
+
+    # The twins do differ: for a partner, among others.
+    seats = [0] if rules.get("teams") and reader == 2 else range(one.players)
+    assert any(one.view(seat) != two.view(seat) for seat in seats)
+
+    secret, everything = one.http.service.cache.get(one.id, fresh=False).secret, repr(seen_one)
+    unrevealed = [SeedChain(secret).seed(n).hex() for n in (rounds_before + 1, rounds_before + 2)]
+    tokens = [form for token in one.tokens.values() for form in (token, token_hash(token))]
+    for hidden in (secret.hex(), *unrevealed, *tokens, "idempotency-", "sealed"):
+        assert hidden not in everything
+
+
+def test_a_route_that_leaks_would_be_caught(twin_apis):
+    rules = {"deck_size": 36}
+    both, moves = twins(rules, 0, random.Random(1), 0)
+    seen = []
+    for api in (twin_apis(decks, "sqlite") for decks in both):
+
+        def next_card(game_id, api=api):
+            return api.service.cache.get(game_id, fresh=True).state.round.pile[0]
+
+        api.app.add_url_rule("/v1/games/<game_id>/hint", view_func=next_card)
+        seen.append(all_that_is_seen(api, rules, moves, 0)[1])
+    assert {
+        here[1].rpartition("/")[2] for here, there in zip(*seen, strict=True) if here != there
+    } == {"hint"}

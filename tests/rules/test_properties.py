@@ -1,0 +1,122 @@
+"""What holds in every game, across random option sets and table sizes."""
+
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from durak import Action, Game, Refusal
+from durak.actions import CARD_ACTIONS
+from durak.cards import ordered_deck
+from durak.chance import SeedChain
+from durak.commands import Act
+from durak.evolve import evolve
+from durak.game import log_of, state_of
+from durak.referee import book_of, decide
+from durak.wire import event_json, parse_event
+from scripts.random_play import every_card_is_in_one_place, random_rules
+from scripts.soak import soak
+
+seeds = st.integers(0, 2**32)
+rule_sets = st.just({"preset": "basic"}) | seeds.map(lambda n: random_rules(random.Random(n)))
+
+
+def positions(rules, seed, points=2):
+    """The same game object before each of its random moves, and at the end."""
+    game, rng = Game({**rules, "points_to_win": points}, seed=seed), random.Random(seed)
+    for _ in range(100_000):
+        yield game
+        if game.over:
+            return
+        game.play(rng.choice(game.legal_actions))
+    raise AssertionError("the game does not end")
+
+
+@given(rule_sets, seeds)
+def test_every_card_is_in_exactly_one_place_after_every_event(rules, seed):
+    *_, game = positions(rules, seed)
+    state = None
+    for event in log_of(game):
+        state = evolve(state, event)
+        assert every_card_is_in_one_place(state)
+
+
+def test_the_card_count_notices_a_lost_and_a_doubled_card():
+    state = state_of(Game(seed=1))
+    for pile in (state.round.pile[1:], (*state.round.pile[1:], state.round.pile[1])):
+        assert not every_card_is_in_one_place(state._replace(round=state.round._replace(pile=pile)))
+
+
+@settings(max_examples=25)
+@given(rule_sets, seeds)
+def test_an_action_is_accepted_if_and_only_if_listed_and_a_refusal_changes_nothing(rules, seed):
+    rng = random.Random(seed)
+    for game in positions(rules, seed, points=1):
+        if rng.random() > 0.06 and not game.over:
+            continue
+        state, length = state_of(game), len(log_of(game))
+        deck = ordered_deck(state.setup.rules.deck_size)
+        everything = [Action(kind, card) for kind in CARD_ACTIONS for card in deck]
+        everything += [Action("take"), Action("end_attack"), Action("claim_timeout")]
+        in_force = {rule.id for rule in book_of(state).rules}
+        for seat in range(len(state.players)):
+            listed = game.view(seat)["you"]["legal_actions"]
+            assert bool(listed) == (seat == game.turn)
+            for action in everything:
+                if action.to_json() in listed:
+                    assert decide(state, Act(seat, action), SeedChain(b""))[0].seat == seat
+                    continue
+                with pytest.raises(Refusal) as refused:
+                    game.play(action, seat)
+                assert refused.value.rule in in_force
+        assert (state_of(game), len(log_of(game))) == (state, length)
+
+
+@given(rule_sets, seeds)
+def test_replay_equals_live_state_at_every_version(rules, seed):
+    state = None
+    for game in positions(rules, seed):
+        for event in log_of(game)[state.version if state else 0 :]:
+            state = evolve(state, parse_event(event_json(event, 0, None, revealed=True)))
+        assert state == state_of(game)
+
+
+@given(rule_sets, seeds)
+def test_a_listed_action_and_the_same_action_as_text_give_the_same_game(rules, seed):
+    rng = random.Random(seed)
+    quick, checked = (Game({**rules, "points_to_win": 1}, seed=seed) for _ in range(2))
+    while not quick.over:
+        assert quick.legal_actions == checked.legal_actions
+        action = rng.choice(quick.legal_actions)
+        quick.play(action)
+        checked.play(str(action))
+    assert log_of(quick) == log_of(checked)
+
+
+@given(rule_sets, seeds)
+def test_every_game_ends_with_winners_and_cites_only_rules_in_force(rules, seed):
+    *_, game = positions(rules, seed)
+    assert game.winners and all(game.scores[seat] == 2 for seat in game.winners)
+    cited = {event["rule"] for event in game.events()} - {None}
+    assert cited <= {rule.id for rule in book_of(state_of(game)).rules}
+
+
+@pytest.mark.parametrize("habit", ["take", "transfer"])
+@pytest.mark.parametrize(
+    ("players", "teams"), [(n, False) for n in range(2, 7)] + [(4, True), (6, True)]
+)
+def test_players_who_always_take_or_always_transfer_reach_an_end(habit, players, teams):
+    rules = {"preset": "perevodnoy", "players": players, "teams": teams, "points_to_win": 1}
+    game, liked = Game(rules, seed=players), [habit, "take", "end_attack", "attack"]
+    for _ in range(400_000):
+        if game.over:
+            break
+        game.play(next(a for kind in liked for a in game.legal_actions if a.type == kind))
+    assert game.over and game.winners
+
+
+def test_the_soak_script_plays_rounds_to_every_kind_of_end():
+    totals = soak(400)
+    assert totals["rounds"] >= 400
+    assert totals["last-with-cards-is-durak"] and totals["no-cards-left-is-a-draw"]
