@@ -29,7 +29,7 @@ def verify(
     game. Raises `UnreadableRecord` if the input cannot be judged at all.
     """
     if isinstance(record, bytes):
-        record = only(documents(io.BufferedReader(io.BytesIO(record))))
+        record = only(documents(io.BytesIO(record)))
     elif not isinstance(record, Mapping):
         record = only(documents_in(Path(record)))
     pinned = [key.lower() for key in ([keys] if isinstance(keys, str) else keys)]
@@ -54,18 +54,19 @@ def documents_in(path: Path) -> Iterator[Any]:
 
 
 def documents(file: Any) -> Iterator[Any]:
-    """The one JSON value in a buffered file, or each line of JSON Lines, in UTF-8, -16 or -32.
+    """The one JSON value in a binary file, or each line of JSON Lines, in UTF-8, -16 or -32.
 
     A bad line of JSON Lines comes as an `UnreadableRecord`, so that the rest can still be read.
     """
-    encoding = json.detect_encoding(file.peek(4)[:4])
-    text = io.TextIOWrapper(file, encoding)
+    buffered = io.BufferedReader(file)
+    text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)[:4]))
     try:
         yield from _values(text)
     except UnicodeError:
         raise UnreadableRecord("This is not text in UTF-8 or UTF-16, or it is cut off.") from None
     finally:
         text.detach()
+        buffered.detach()  # the file stays its opener's to close
 
 
 def _values(text: IO[str]) -> Iterator[Any]:
@@ -75,10 +76,11 @@ def _values(text: IO[str]) -> Iterator[Any]:
         if not line.isspace()
     )
     number, first = next(lines, (1, ""))
-    if not (first.lstrip().startswith('{"') and first.rstrip().endswith("}")):
+    value = _line(number, first)
+    if isinstance(value, UnreadableRecord):  # not a whole value, so the file is one document
         yield _parsed(first + text.read(MAX_RECORD_CHARACTERS + 1 - len(first)))
         return
-    yield _line(number, first)
+    yield value
     for number, line in lines:
         if len(line) > MAX_RECORD_CHARACTERS:
             raise UnreadableRecord(f"Line {number}: {_TOO_LARGE}")

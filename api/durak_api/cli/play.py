@@ -52,17 +52,17 @@ def command(
             saved = SavedSeat(server, game, name or "Player")
         saved.save()
         try:
+            view = client.view(saved.game)
             seat = client.join(saved.game, saved.name, entropy=saved.entropy, key=saved.key)
         except ApiError as error:
             if error.status in (404, 409, 422):  # a final answer: there is no seat to come back to
                 saved.forget()
             raise
         link = f"{server}/#/game/{saved.game}"
-        view = seat.view()
-        for _ in range(len(view["players"]), view["rules"]["players"]):
-            if view["status"] == "waiting" and (bot or server is None):
+        if bot or server is None:
+            while seat.view()["status"] == "waiting":
                 client.add_bot(saved.game, bot or "steady")
-        if seat.view()["status"] == "waiting":
+        elif view["status"] == "waiting" and len(view["players"]) + 1 < view["rules"]["players"]:
             click.echo(f"Send this link. It opens in a browser or with `durak play`:\n  {link}")
 
         with contextlib.suppress(ImportError):

@@ -78,7 +78,7 @@ def _body_bytes(request: Request) -> bytes:
                 if not chunk:
                     break
                 raw += chunk
-        except OSError:
+        except Exception:  # each server has its own errors for a stalled or badly framed body
             raise Problem("bad_request", "The body did not arrive whole.") from None
     if max(len(raw), declared or 0) > MAX_BODY_BYTES:
         raise Problem("body_too_large", f"The body is larger than {MAX_BODY_BYTES // 1024} KiB.")

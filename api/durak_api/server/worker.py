@@ -17,6 +17,14 @@ _STALLED_SECONDS = 30  # for a client that neither sends its body nor reads our 
 _PR_SET_PDEATHSIG = 1
 
 
+def _linger(sock: socket.socket) -> None:
+    """Closing with input unread resets the connection, and the client then loses our reply."""
+    with gevent.Timeout(1, False), contextlib.suppress(OSError):
+        sock.shutdown(socket.SHUT_WR)
+        while sock.recv(65536):
+            gevent.sleep(0)
+
+
 class Worker(GeventWorker):  # type: ignore[misc]
     def init_process(self) -> None:
         self._idle: set[socket.socket] = set()
@@ -44,6 +52,10 @@ class Worker(GeventWorker):  # type: ignore[misc]
             super().handle_request(listener_name, req, sock, addr)
         except TimeoutError:
             raise StopIteration from None
+        except StopIteration:
+            if req.method == "POST":
+                _linger(sock)
+            raise
         if not self.alive:
             raise StopIteration
         sock.settimeout(None)
@@ -71,6 +83,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         )
         with contextlib.suppress(OSError):
             client.sendall(reply.encode())
+        _linger(client)
 
     def _let_clients_go(self) -> None:
         if hasattr(self.app, "service"):

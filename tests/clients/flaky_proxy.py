@@ -1,0 +1,78 @@
+"""A proxy that drops, delays and repeats requests and replies."""
+
+import http.client
+import random
+import threading
+import time
+from collections import Counter
+from contextlib import closing, contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+FAULTS = (
+    "drop request",
+    "drop reply",
+    "cut reply",
+    "delay",
+    "repeat",
+    "repeat late",
+    "bad gateway",
+)
+
+
+@contextmanager
+def flaky_proxy(port, rate=0.15):
+    """Yields its URL, and a count of the faults that it has caused to POSTs."""
+    rng, caused, late = random.Random(0), Counter(), []
+
+    def forward(method, path, body, headers):
+        with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=60)) as upstream:
+            upstream.request(method, path, body, headers)
+            reply = upstream.getresponse()
+            return reply.status, reply.read()
+
+    class Handler(BaseHTTPRequestHandler):
+        protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
+
+        def do_GET(self):
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            request = (self.command, self.path, body, dict(self.headers))
+            fault = rng.choice(FAULTS) if rng.random() < rate else None
+            caused[fault] += self.command == "POST"
+            self.close_connection = fault in ("drop request", "drop reply", "cut reply")
+            if fault == "drop request":
+                return
+            if fault == "delay":
+                time.sleep(rng.uniform(0, 0.05))
+            if fault == "repeat":
+                forward(*request)
+            status, content = forward(*request)
+            if fault == "repeat late" and self.command == "POST":
+                late.append(threading.Timer(rng.uniform(0, 0.3), forward, request))
+                late[-1].start()
+            if fault == "bad gateway":
+                status, content = 502, b"<h1>Bad Gateway</h1>"
+            if fault == "delay":
+                time.sleep(rng.uniform(0, 0.05))
+            if fault != "drop reply":
+                with suppress(OSError):
+                    self.send_response(status)
+                    self.send_header("Content-Length", str(len(content)))
+                    self.end_headers()
+                    self.wfile.write(content[:10] if fault == "cut reply" else content)
+
+        do_POST = do_GET
+
+        def log_message(self, *_):
+            pass
+
+    class Proxy(ThreadingHTTPServer):
+        request_queue_size = 128
+
+    with Proxy(("127.0.0.1", 0), Handler) as proxy:
+        threading.Thread(target=proxy.serve_forever).start()
+        try:
+            yield f"http://127.0.0.1:{proxy.server_port}", caused
+        finally:
+            proxy.shutdown()
+            for timer in late:
+                timer.join()

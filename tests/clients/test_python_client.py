@@ -1,0 +1,110 @@
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from durak import InvalidInput, make_bot
+from durak_api import ApiError, Client, Unreachable, verify
+from scripts.harness.server import free_port
+from tests.clients.flaky_proxy import FAULTS, flaky_proxy
+from tests.support.api import KNOWN_DEAL
+
+SHORT = {"points_to_win": 1, "deck_size": 24}
+_ACTION_OF = {
+    "attacked": "attack",
+    "defended": "defend",
+    "transferred": "transfer",
+    "taken": "take",
+    "attack_ended": "end_attack",
+}
+
+
+@pytest.fixture
+def client(shared_server):
+    with Client(shared_server.url) as connected:
+        yield connected
+
+
+def test_two_clients_finish_50_games_through_a_bad_network_with_no_action_lost_or_doubled(
+    sqlite_db, start_server
+):
+    def sit(client, game_id, seed):
+        rng, chosen = random.Random(seed), []
+
+        def bot(view, events):
+            assert [e["version"] for e in events] == list(range(4, view["version"] + 1))
+            chosen.append((view["version"] + 1, rng.choice(view["you"]["legal_actions"])))
+            return chosen[-1][1]
+
+        seat = client.join(game_id, f"Player {seed}")
+        assert seat.play(bot)["status"] == "finished"
+        return [(version, seat.number, a["type"], a.get("card")) for version, a in chosen]
+
+    def game(number):
+        rules = {"preset": ["basic", "perevodnoy"][number % 2], **SHORT}
+        game_id = one.create_game(rules, visibility="public")["id"]
+        with ThreadPoolExecutor(2) as seats:
+            mine, theirs = seats.map(sit, (one, two), [game_id] * 2, (number, 100 + number))
+        record = one.record(game_id)
+        assert verify(record).valid
+        assert sorted(mine + theirs) == [
+            (e["version"], e["data"]["seat"], _ACTION_OF[e["type"]], e["data"].get("card"))
+            for e in record["events"]
+            if e["type"] in _ACTION_OF
+        ]
+        return game_id
+
+    with (
+        flaky_proxy(start_server(sqlite_db).port) as (url, caused),
+        Client(url) as one,
+        Client(url) as two,
+        ThreadPoolExecutor(5) as tables,
+    ):
+        played = sorted(tables.map(game, range(50)))
+        assert sorted(listed["id"] for listed in one.games()) == played
+    assert all(caused[fault] > 10 for fault in FAULTS)
+
+
+def test_a_bot_and_a_spectator_carry_on_through_a_server_restart(db, start_server):
+    server, steady, moves = start_server(db), make_bot("steady"), []
+
+    def bot(view, events):
+        moves.append(view["version"])
+        if len(moves) == 4:
+            server.kill()
+            server.launch()
+        return steady(view, events)
+
+    with Client(server.url) as client, ThreadPoolExecutor() as threads:
+        game_id = client.create_game(SHORT)["id"]
+        watched = threads.submit(lambda: [event["version"] for event in client.follow(game_id)])
+        token = client.join(game_id, "Mine").token
+        client.add_bot(game_id, "random")
+        end = client.seat(game_id, token).play(bot)
+        assert len(moves) > 4 and watched.result(60) == list(range(1, end["version"] + 1))
+
+
+def test_a_playing_bot_claims_the_win_when_its_opponent_walks_away(client):
+    game_id = client.create_game(seconds_per_move=1, deals=KNOWN_DEAL)["id"]
+    client.join(game_id, "Gone")
+    assert client.join(game_id, "Here").play(make_bot("steady"))["winners"] == [1]
+
+
+def test_a_refusal_is_an_error_with_its_rule(client):
+    game_id = client.create_game(deals=KNOWN_DEAL)["id"]
+    seat = client.join(game_id, "A")
+    client.join(game_id, "B")
+    with pytest.raises(ApiError, match="own hand") as refused:
+        seat.act("attack 7C")
+    assert (refused.value.status, refused.value.rule) == (409, "card-must-be-held")
+    assert seat.act("attack 6c")["version"] == 8
+
+
+def test_a_wrong_address_is_reported_and_not_waited_on_for_ever():
+    with (
+        Client(f"http://127.0.0.1:{free_port()}", patience=0.1) as client,
+        pytest.raises(Unreachable),
+    ):
+        client.create_game()
+    with pytest.raises(InvalidInput, match="not a URL"):
+        Client("localhost:8000")

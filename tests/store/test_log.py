@@ -1,0 +1,133 @@
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import pytest
+
+from durak_api.settings import SetupError, is_postgres
+from durak_api.store import open_store
+from durak_api.store.errors import Conflict
+from durak_api.store.group_commit import GroupCommit
+from durak_api.store.rows import Row
+from tests.support.api import KNOWN_DEAL, problem
+from tests.support.raw_sql import ERRORS, sql
+from tests.support.together import eventually, together
+
+
+def test_the_database_itself_refuses_to_change_the_log(api, db):
+    api.table()
+    before = sql(db, "SELECT * FROM stored_events")
+    wipe = (
+        "TRUNCATE stored_events"
+        if is_postgres(db)
+        else "REPLACE INTO stored_events SELECT * FROM stored_events"
+    )
+    for statement in ("UPDATE stored_events SET topic = 'x'", "DELETE FROM stored_events", wipe):
+        with pytest.raises(ERRORS, match="append-only"):
+            sql(db, statement)
+    assert sql(db, "SELECT * FROM stored_events") == before
+
+
+def test_topics_are_fixed_and_tokens_and_keys_are_stored_only_hashed(api, db):
+    table = api.table(deals=KNOWN_DEAL)
+    table.act(0, "attack 6C", key="my-own-key")
+    rows = sql(db, "SELECT originator_id, topic, state FROM stored_events")
+    topics = [topic for stream, topic, _ in rows if stream == table.id]
+    assert sorted(topics) == sorted(f"durak:{event['type']}" for event in table.events())
+    assert not any(secret in repr(rows) for secret in (*table.tokens.values(), "my-own-key"))
+
+
+def test_every_commit_is_synced_to_disk(db):
+    if is_postgres(db):
+        db, ask, wanted = (
+            db + "?options=-csynchronous_commit%3Doff",
+            "SHOW synchronous_commit",
+            "on",
+        )
+    else:
+        ask, wanted = "PRAGMA synchronous", 2
+    with open_store(db) as store:
+        assert store.query((ask, ())) == [(wanted,)]
+
+
+def test_an_append_is_all_or_nothing(db):
+    with open_store(db) as store:
+        store.append([Row("a", 1, "x", {})])
+        note = ("INSERT INTO durak_bot_turns VALUES ('b', 0)", ())
+        with pytest.raises(Conflict):
+            store.append([Row("b", 1, "x", {}), Row("a", 1, "y", {})], [note])
+        assert (store.read("b"), store.query(("SELECT * FROM durak_bot_turns", ()))) == ([], [])
+
+
+def test_in_a_shared_transaction_only_the_loser_of_a_race_fails():
+    written, batches = set(), []
+
+    def write(rows, statements):
+        batches.append(len(rows))
+        if len(written | set(rows)) < len(written) + len(rows):
+            raise Conflict
+        written.update(rows)
+
+    def append(row):
+        try:
+            return commits.append([row], ()) or "written"
+        except Conflict:
+            return "lost"
+
+    commits = GroupCommit(write)
+    with commits._writing, ThreadPoolExecutor(8) as threads:
+        results = [threads.submit(append, row) for row in "abcdefga"]
+        eventually(lambda: len(commits._waiting) == 8)
+        commits._writing.release()
+        outcomes = sorted(result.result() for result in results)
+        commits._writing.acquire()
+    assert (batches[0], outcomes, written) == (8, ["lost"] + ["written"] * 7, set("abcdefg"))
+
+
+def test_of_two_racing_commands_one_wins_and_the_other_gets_a_409(start_api):
+    one, two = start_api(), start_api()
+    for expected in ({}, {"expected_version": 7}) * 5:
+        table = one.table(deals=KNOWN_DEAL)
+        table.through(two).view()
+        replies = together(
+            partial(table.post, 0, "attack 6C", **expected),
+            partial(table.through(two).post, 0, "attack 8C", **expected),
+        )
+        winner, loser = sorted(replies, key=lambda reply: reply.status_code)
+        problem(loser, 409, "stale_version" if expected else "rule_violation")
+        assert (
+            table.events(after=7) == table.through(two).events(after=7) == winner.json()["events"]
+        )
+
+
+def test_twenty_simultaneous_joins_for_one_seat_give_one_seat_and_one_deal(start_api):
+    servers = [start_api(), start_api()]
+    table = servers[0].create()
+    table.join("First")
+    joins = (
+        partial(servers[n % 2].post, f"{table.url}/players", json={"name": f"N{n}"})
+        for n in range(20)
+    )
+    assert sorted(reply.status_code for reply in together(*joins)) == [201] + [409] * 19
+    kinds = [event["type"] for event in table.events()]
+    assert (kinds.count("player_joined"), kinds.count("cards_dealt")) == (2, 1)
+
+
+def test_no_server_answers_from_a_stale_cache(start_api):
+    here = start_api().create(deals=KNOWN_DEAL)
+    there = here.through(start_api())
+    there.join("A")
+    there.join("B")
+    here.act(0, "attack 6C")  # its cache knows neither the token nor the deal
+    there.act(1, "take")  # its cache says that it is not this seat's turn
+    here.act(0, "attack 8C", expected_version=11)
+    refusal = problem(there.post(0, "attack 10C"), 409, "rule_violation")  # legal in its cache
+    assert (refusal["rule"], refusal["legal_actions"]) == ("wait-your-turn", [])
+    there.act(1, "take")
+    assert here.view(1) == there.view(1)
+
+
+def test_a_store_from_a_newer_release_is_left_alone(db):
+    open_store(db).close()
+    sql(db, "UPDATE durak_meta SET value = '2' WHERE name = 'format'")
+    with pytest.raises(SetupError, match="format is 2, not 1: upgrade"):
+        open_store(db)
