@@ -305,14 +305,6 @@ paths:
                   winners: []
                 next_cursor: null
           links:
-            get_game:
-              operationId: get_game
-              parameters:
-                game_id: $response.body#/games/0/id
-            join_game:
-              operationId: join_game
-              parameters:
-                game_id: $response.body#/games/0/id
             list_games:
               operationId: list_games
               parameters:
@@ -1164,7 +1156,22 @@ paths:
           content:
             text/event-stream:
               schema:
-                type: string
+                oneOf:
+                - type: string
+                - title: StreamMessage
+                  type: object
+                  properties:
+                    id:
+                      type: string
+                      pattern: ^[0-9]+$
+                    data:
+                      type: string
+                      contentMediaType: application/json
+                      contentSchema:
+                        $ref: '#/components/schemas/Event'
+                  required:
+                  - id
+                  - data
               example: |+
                 : open
 
@@ -3227,11 +3234,10 @@ components:
           $ref: '#/components/schemas/RulesChoice'
         visibility:
           type: string
-          default: unlisted
           enum:
           - unlisted
           - public
-          description: '`public` games are in the lobby. For an `unlisted` one, the id is the invitation.'
+          description: 'A `public` game is in the lobby. By default it is `unlisted`: the id is the invitation.'
         seconds_per_move:
           type:
           - integer
@@ -4003,12 +4009,11 @@ components:
       properties:
         preset:
           type: string
-          default: basic
           enum:
           - basic
           - podkidnoy
           - perevodnoy
-          description: The rule set to start from.
+          description: The rule set to start from. By default, `basic`.
         points_to_win:
           type: integer
           minimum: 1

@@ -33,6 +33,7 @@ _HEADERS = {
     429: {"Retry-After": ("Seconds to wait.", "integer")},
     503: {"Retry-After": ("Seconds to wait.", "integer")},
 }
+_TEXT = {"type": "string"}
 _GAME_OPERATIONS = [op.handler.__name__ for op in OPERATIONS if op.about_a_game]
 
 
@@ -56,10 +57,7 @@ _LINKS = {
         **_links(_GAME_OPERATIONS, game_id="$response.body#/id"),
         **_links(["list_rules"], game="$response.body#/id"),
     },
-    "list_games": {
-        **_links(["get_game", "join_game"], game_id="$response.body#/games/0/id"),
-        **_links(["list_games"], cursor="$response.body#/next_cursor"),
-    },
+    "list_games": _links(["list_games"], cursor="$response.body#/next_cursor"),
     "join_game": {
         **_links(["join_game", "get_game", "list_events"], game_id=_SAME_GAME),
         **_move_from("/game"),
@@ -89,7 +87,6 @@ def contract_text() -> str:
     for operation in OPERATIONS:
         shown = examples[operation.handler.__name__]
         paths[operation.path][operation.method.lower()] = _operation(operation, components, shown)
-    components.of(EVENT)
     token = {"type": "http", "scheme": "bearer", "description": "The `token` from joining."}
     document = {
         "openapi": "3.1.0",
@@ -121,7 +118,8 @@ def _operation(op: Operation, components: Components, examples: dict[str, Any]) 
     example = examples.get(str(op.status))
     success: dict[str, Any]
     if isinstance(op.returns, str):
-        content = _content(op.returns, {"type": "string"}, example)
+        is_stream = op.returns == "text/event-stream"
+        content = _content(op.returns, _stream(components) if is_stream else _TEXT, example)
         success = {"description": "Text, as the summary says.", "content": content}
     else:
         content = _content("application/json", components.of(op.returns), example)
@@ -134,6 +132,18 @@ def _operation(op: Operation, components: Components, examples: dict[str, Any]) 
     if op.returns == "text/event-stream":
         responses["204"] = {"description": "The game is over and there is nothing more to send."}
     return {**described, "responses": responses | _errors(op, components, examples)}
+
+
+def _stream(components: Components) -> dict[str, Any]:
+    """OpenAPI 3.1 cannot type a stream's items. Some tools read the whole, others each message."""
+    data = {**_TEXT, "contentMediaType": "application/json", "contentSchema": components.of(EVENT)}
+    message = {
+        "title": "StreamMessage",
+        "type": "object",
+        "properties": {"id": {**_TEXT, "pattern": "^[0-9]+$"}, "data": data},
+        "required": ["id", "data"],
+    }
+    return {"oneOf": [_TEXT, message]}
 
 
 def _parameters(op: Operation, components: Components) -> list[dict[str, Any]]:

@@ -42,7 +42,7 @@ def create_game(call: Call) -> Response:
     done = call.service.games.create(
         _retry(call),
         rules=resolve_options(call.body.get("rules")),
-        visibility=call.body["visibility"],
+        visibility=call.body.get("visibility", "unlisted"),
         seconds_per_move=call.body.get("seconds_per_move"),
         deals=parse_deals(call.body.get("deals", ())),
     )

@@ -19,7 +19,7 @@ RulesChoice = f.schema(
     "RulesChoice",
     "A preset, and any options that differ from it.",
     f.Input,
-    preset=f.choice(PRESETS, "The rule set to start from.", load_default="basic"),
+    preset=f.choice(PRESETS, "The rule set to start from. By default, `basic`.", required=False),
     **{name: _field(spec, required=False) for name, spec in OPTION_SPECS.items()},
 )
 Rules = f.schema(

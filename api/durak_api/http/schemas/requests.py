@@ -1,4 +1,7 @@
-"""Request bodies, query strings and headers."""
+"""Request bodies, query strings and headers.
+
+A body's defaults are stated in words: client generators turn a `default` into a required field.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -33,8 +36,8 @@ class NewGame(f.Input):
     rules = f.nested(RulesChoice, required=False)
     visibility = f.choice(
         VISIBILITIES,
-        "`public` games are in the lobby. For an `unlisted` one, the id is the invitation.",
-        load_default="unlisted",
+        "A `public` game is in the lobby. By default it is `unlisted`: the id is the invitation.",
+        required=False,
     )
     seconds_per_move = f.integer(
         "A clock for each move. Leave it out for none.",
