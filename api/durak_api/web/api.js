@@ -1,5 +1,7 @@
 // The public API, as any other client would use it.
 
+import { toHex } from "./bytes.js";
+
 const POLL_SECONDS = 25;
 const HIDDEN_POLL_MS = 3000;
 
@@ -19,9 +21,7 @@ let serverAheadMs = 0;
 /** The server's time, to about a second. A deadline means nothing by a wrong local clock. */
 export const serverNow = () => Date.now() + serverAheadMs;
 
-export function randomHex() {
-  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
+export const randomHex = () => toHex(crypto.getRandomValues(new Uint8Array(16)));
 
 /** Resolves after `ms`, or as soon as `signal` aborts. */
 export function pause(ms, signal) {
@@ -52,7 +52,9 @@ async function attempt(url, options) {
   if (Math.abs(ahead - serverAheadMs) > 2000) serverAheadMs = ahead;
   if (reply.ok) return text;
   const isExplained = reply.headers.get("Content-Type")?.includes("problem+json");
-  throw new Problem(isExplained ? JSON.parse(text) : { detail: `The server answered ${reply.status}.` });
+  throw new Problem(
+    isExplained ? JSON.parse(text) : { detail: `The server answered ${reply.status}.` },
+  );
 }
 
 /** Requests for one screen and seat. All of them stop when `signal` aborts. */
@@ -74,13 +76,18 @@ export class Client {
   /** `key` makes it safe to repeat the request, here and after a reload. */
   async post(path, body, key) {
     const headers = { "Content-Type": "application/json", "Idempotency-Key": key };
-    return JSON.parse(await this.#send(path, { method: "POST", body: JSON.stringify(body), headers }));
+    return JSON.parse(
+      await this.#send(path, { method: "POST", body: JSON.stringify(body), headers }),
+    );
   }
 
   async eventsAfter(id, after, wait = 0) {
     const found = [];
     for (;;) {
-      const { events, version } = await this.get(`games/${id}/events`, { after: after + found.length, wait });
+      const { events, version } = await this.get(`games/${id}/events`, {
+        after: after + found.length,
+        wait,
+      });
       found.push(...events);
       if (after + found.length >= version) return found;
     }
@@ -95,7 +102,8 @@ export class Client {
     this.signal.addEventListener("abort", interrupt, until);
     try {
       this.signal.throwIfAborted();
-      if (!document.hidden) return await new Client(changed.signal, this.token).eventsAfter(id, after, POLL_SECONDS);
+      if (!document.hidden)
+        return await new Client(changed.signal, this.token).eventsAfter(id, after, POLL_SECONDS);
       await pause(HIDDEN_POLL_MS, changed.signal);
     } catch (error) {
       if (error.code === "too_many_streams") await pause(HIDDEN_POLL_MS, changed.signal);
@@ -107,7 +115,10 @@ export class Client {
   }
 
   async #send(path, options) {
-    const headers = { ...options.headers, ...(this.token && { Authorization: `Bearer ${this.token}` }) };
+    const headers = {
+      ...options.headers,
+      ...(this.token && { Authorization: `Bearer ${this.token}` }),
+    };
     for (let delay = 200; ; delay = Math.min(delay * 2, 3000)) {
       const text = await attempt(`v1/${path}`, { ...options, headers, signal: this.signal });
       this.signal.throwIfAborted();

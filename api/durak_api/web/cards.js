@@ -9,8 +9,8 @@ const SVG = "http://www.w3.org/2000/svg";
 
 const rankOf = (card) => card.slice(0, -1);
 export const suitOf = (card) => card.at(-1);
-export const suitName = (card) => SUITS[suitOf(card)];
-export const cardName = (card) => `${COURT[rankOf(card)] ?? rankOf(card)} of ${suitName(card)}`;
+export const cardName = (card) =>
+  `${COURT[rankOf(card)] ?? rankOf(card)} of ${SUITS[suitOf(card)]}`;
 
 function sprite(id) {
   const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS(SVG, tag));
@@ -27,19 +27,25 @@ const labelled = (card) => ({ role: "img", "aria-label": cardName(card), "data-c
 export function cardFace(card) {
   const corner = () => el("span.corner", rankOf(card), suitIcon(card));
   const isCourt = "JQK".includes(rankOf(card));
-  const middle = el(isCourt ? "span.middle.court" : "span.middle", isCourt && sprite(`court-${rankOf(card)}`), suitIcon(card));
+  const middle = el(
+    isCourt ? "span.middle.court" : "span.middle",
+    isCourt && sprite(`court-${rankOf(card)}`),
+    suitIcon(card),
+  );
   return el(`span.card.suit-${suitOf(card)}`, labelled(card), corner(), middle, corner());
 }
 
 export const cardBack = () => el("span.card.back");
 
 /** A card small enough for a line of text. */
-export const chip = (card) => el(`span.chip.suit-${suitOf(card)}`, labelled(card), rankOf(card), suitIcon(card));
+export const chip = (card) =>
+  el(`span.chip.suit-${suitOf(card)}`, labelled(card), rankOf(card), suitIcon(card));
 
 export const chips = (cards) => joined(cards.map(chip), " ");
 
 /** The server sorts each suit by rank. This alternates the colours and puts trumps last. */
 export function sortedHand(cards, trumpCard) {
-  const place = (card) => (trumpCard && suitOf(card) === suitOf(trumpCard) ? 4 : Object.keys(SUITS).indexOf(suitOf(card)));
+  const place = (card) =>
+    trumpCard && suitOf(card) === suitOf(trumpCard) ? 4 : Object.keys(SUITS).indexOf(suitOf(card));
   return [...cards].sort((one, other) => place(one) - place(other));
 }

@@ -1,6 +1,7 @@
 // Building elements. Text only ever becomes text nodes, so a player's name cannot become markup.
 
-const nodesOf = (children) => children.flat(Infinity).filter((child) => child !== false && child != null);
+const nodesOf = (children) =>
+  children.flat(Infinity).filter((child) => child !== false && child != null);
 
 /** `el("button.primary", {onclick}, "Play")`. The attributes may be left out. */
 export function el(selector, ...children) {
@@ -10,7 +11,8 @@ export function el(selector, ...children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name.startsWith("--")) element.style.setProperty(name, value);
-    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+    else if (value !== false && value != null)
+      element.setAttribute(name, value === true ? "" : value);
   }
   if (classes.length) element.classList.add(...classes);
   element.append(...nodesOf(children));
@@ -27,17 +29,21 @@ export function fill(element, ...children) {
 export const button = (label, onclick, style = "plain") =>
   el(`button.${style}`, { type: "button", onclick, "data-key": label.replace(/\W/g, "") }, label);
 
-export const linkButton = (label, href, style = "plain") => el(`a.button.${style}`, { href }, label);
+export const linkButton = (label, href, style = "plain") =>
+  el(`a.button.${style}`, { href }, label);
 
-export const field = (label, control, hint) => el("label.field", el("span", label), control, hint && el("small", hint));
+export const field = (label, control, hint) =>
+  el("label.field", el("span", label), control, hint && el("small", hint));
 
 /** `choices` are `[value, label]` pairs. */
 export function select(choices, chosen, attributes = {}) {
-  const options = choices.map(([value, label]) => el("option", { value: String(value), selected: value === chosen }, label));
+  const options = choices.map(([value, label]) =>
+    el("option", { value: String(value), selected: value === chosen }, label),
+  );
   return el("select", attributes, options);
 }
 
-/** Asks in a modal dialog. Resolves to the chosen value, or to null on Cancel or Escape. */
+/** Asks in a modal dialog. Resolves to the chosen value, or to null on Go back or Escape. */
 export function ask(question, choices, signal) {
   return new Promise((resolve) => {
     let answer = null;
@@ -50,7 +56,11 @@ export function ask(question, choices, signal) {
       "dialog",
       { "aria-labelledby": "question" },
       el("p", { id: "question" }, question),
-      el("div.row", choices.map(([value, label]) => button(label, choose(value), "primary")), button("Cancel", close)),
+      el(
+        "div.row",
+        choices.map(([value, label]) => button(label, choose(value), "primary")),
+        button("Go back", close),
+      ),
     );
     dialog.addEventListener("close", () => {
       signal.removeEventListener("abort", close);

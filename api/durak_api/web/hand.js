@@ -18,11 +18,14 @@ export class Hand {
     const cards = sortedHand(you.hand, round.trump_card);
     const isPlayable = (card) => actions.some((action) => action.card === card);
     const isMyTurn = actions.length > 0 && round.turn === you.seat;
-    if (isMyTurn && !this.#wasMyTurn && cards.some(isPlayable)) this.#place = cards.findIndex(isPlayable);
+    if (isMyTurn && !this.#wasMyTurn && cards.some(isPlayable))
+      this.#place = cards.findIndex(isPlayable);
     this.#wasMyTurn = isMyTurn;
     this.#slots = cards.map((card, place) => {
       const isTrump = suitOf(card) === suitOf(round.trump_card);
-      const label = [cardName(card), isTrump && "trump", isPlayable(card) && "playable"].filter(Boolean).join(", ");
+      const label = [cardName(card), isTrump && "trump", isPlayable(card) && "playable"]
+        .filter(Boolean)
+        .join(", ");
       const attributes = {
         type: "button",
         class: isPlayable(card) ? "playable" : isMyTurn && "idle",
@@ -33,7 +36,11 @@ export class Hand {
       return el("button.slot", attributes, cardFace(card));
     });
     this.#moveTo(Math.max(0, Math.min(this.#place, cards.length - 1)));
-    return handOf(this.#slots, { role: "toolbar", "aria-label": "Your hand", onkeydown: (event) => this.#onKey(event) });
+    return handOf(this.#slots, {
+      role: "toolbar",
+      "aria-label": "Your hand",
+      onkeydown: (event) => this.#onKey(event),
+    });
   }
 
   focus() {
@@ -47,7 +54,9 @@ export class Hand {
 
   #onKey(event) {
     const count = this.#slots.length;
-    const place = { ArrowLeft: this.#place - 1, ArrowRight: this.#place + 1, Home: 0, End: -1 }[event.key];
+    const place = { ArrowLeft: this.#place - 1, ArrowRight: this.#place + 1, Home: 0, End: -1 }[
+      event.key
+    ];
     if (place === undefined || event.altKey || event.metaKey) return;
     event.preventDefault();
     this.#slots[(place + count) % count].focus();

@@ -28,4 +28,8 @@ export function copyButton(label, hashOf, style) {
 }
 
 export const recordLink = (id) =>
-  el("a.button.plain", { href: `v1/games/${id}/record`, download: `durak-${id}.json` }, "Download record");
+  el(
+    "a.button.plain",
+    { href: `v1/games/${id}/record`, download: `durak-${id}.json` },
+    "Download record",
+  );

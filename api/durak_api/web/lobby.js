@@ -9,16 +9,45 @@ import { counted, describeTable, joined, nameOf } from "./words.js";
 const REFRESH_MS = 5000;
 const PAGE_SIZE = 8;
 const SHELVES = {
-  waiting: { label: "Open", verb: "Join", screen: "game", empty: "No table is waiting. Set one up and list it here." },
-  playing: { label: "Live", verb: "Watch", screen: "watch", empty: "No public game is being played." },
-  finished: { label: "Finished", verb: "Replay", screen: "replay", empty: "No public game has finished yet." },
+  waiting: {
+    label: "Open",
+    verb: "Join",
+    screen: "game",
+    empty: "No table is waiting. Set one up and list it here.",
+  },
+  playing: {
+    label: "Live",
+    verb: "Watch",
+    screen: "watch",
+    empty: "No public game is being played.",
+  },
+  finished: {
+    label: "Finished",
+    verb: "Replay",
+    screen: "replay",
+    empty: "No public game has finished yet.",
+  },
 };
 
 function row(game, ...controls) {
   const { players, rules, status } = game;
-  const names = joined(players.map(({ seat }) => nameOf(players, seat)), ", ");
-  const state = status === "waiting" ? counted(rules.players - players.length, "free seat") : players.map(({ score }) => score).join(" – ");
-  return el("li", el("span.who", el("span", players.length ? names : "Empty table"), el("small", `${state} · ${describeTable(game)}`)), controls);
+  const names = joined(
+    players.map(({ seat }) => nameOf(players, seat)),
+    ", ",
+  );
+  const state =
+    status === "waiting"
+      ? counted(rules.players - players.length, "free seat")
+      : players.map(({ score }) => score).join(" – ");
+  return el(
+    "li",
+    el(
+      "span.who",
+      el("span", players.length ? names : "Empty table"),
+      el("small", `${state} · ${describeTable(game)}`),
+    ),
+    controls,
+  );
 }
 
 export function lobby({ client, guard, signal }) {
@@ -34,16 +63,29 @@ export function lobby({ client, guard, signal }) {
     if (request !== requests || JSON.stringify(found) === JSON.stringify(games)) return;
     [games, cursor, more.hidden] = [found, page.next_cursor, !page.next_cursor];
     const { verb, screen, empty } = SHELVES[status];
-    const link = ({ id }) => el("a.button.plain", { href: linkTo(screen, id), "data-key": id }, verb);
+    const link = ({ id }) =>
+      el("a.button.plain", { href: linkTo(screen, id), "data-key": id }, verb);
     fill(list, games.length ? games.map((game) => row(game, link(game))) : el("li.muted", empty));
   }
-  const more = button("Show more", guard(() => load(cursor), notice));
+  const more = button(
+    "Show more",
+    guard(() => load(cursor), notice),
+  );
   more.hidden = true;
 
   function choose(chosen) {
     [status, games, more.hidden] = [chosen, null, true];
     const tab = ([name, { label }]) =>
-      el("button", { type: "button", "aria-pressed": String(name === status), "data-key": name, onclick: () => choose(name) }, label);
+      el(
+        "button",
+        {
+          type: "button",
+          "aria-pressed": String(name === status),
+          "data-key": name,
+          onclick: () => choose(name),
+        },
+        label,
+      );
     fill(tabs, Object.entries(SHELVES).map(tab));
     guard(() => load(), notice)();
   }
@@ -54,21 +96,51 @@ export function lobby({ client, guard, signal }) {
       if (!document.hidden && games?.length <= PAGE_SIZE) await load();
     }
   }, notice)();
-  return el("section.panel", { "aria-label": "Lobby" }, el("div.row.spread", el("h2", "Lobby"), tabs), list, more, notice);
+  return el(
+    "section.panel",
+    { "aria-label": "Lobby" },
+    el("div.row.spread", el("h2", "Lobby"), tabs),
+    list,
+    more,
+    notice,
+  );
 }
 
 export function myGamesPanel({ signal }) {
   const panel = el("section.panel", { "aria-label": "Your games" });
   async function forget(id) {
-    if (!(await ask("Forget this game? Its seat and receipts cannot be brought back.", [[true, "Forget it"]], signal))) return;
+    if (
+      !(await ask(
+        "Forget this game? Its seat and receipts cannot be brought back.",
+        [[true, "Forget it"]],
+        signal,
+      ))
+    )
+      return;
     forgetGame(id);
     draw();
   }
   function draw() {
     const games = myGames().map(summaryOf).filter(Boolean);
-    const open = ({ id, status }) => (status === "finished" ? linkButton("Replay", linkTo("replay", id)) : linkButton("Resume", linkTo("game", id), "primary"));
+    const open = ({ id, status }) =>
+      status === "finished"
+        ? linkButton("Replay", linkTo("replay", id))
+        : linkButton("Resume", linkTo("game", id), "primary");
     panel.hidden = !games.length;
-    fill(panel, el("h2", "Your games"), el("ul.games.mine", games.map((game) => row(game, button("Forget", () => forget(game.id), "quiet"), open(game)))));
+    fill(
+      panel,
+      el("h2", "Your games"),
+      el(
+        "ul.games.mine",
+        games.map((game) =>
+          row(
+            game,
+            button("Forget", () => forget(game.id), "quiet"),
+            open(game),
+          ),
+        ),
+      ),
+    );
   }
   draw();
   return panel;

@@ -8,7 +8,12 @@ import { replayScreen } from "./screens/replay.js";
 import { verifyScreen } from "./screens/verify.js";
 import { problemText } from "./words.js";
 
-const GAME_SCREENS = { game: playScreen, watch: watchScreen, replay: replayScreen, verify: verifyScreen };
+const GAME_SCREENS = {
+  game: playScreen,
+  watch: watchScreen,
+  replay: replayScreen,
+  verify: verifyScreen,
+};
 const root = document.querySelector("main");
 const banner = document.querySelector("#connection");
 let leaving = new AbortController();
@@ -36,7 +41,8 @@ function route() {
   function fail(error) {
     if (signal.aborted) return;
     current.abort();
-    if (error instanceof Problem) return showDeadEnd(error.title ?? "Something went wrong", problemText(error));
+    if (error instanceof Problem)
+      return showDeadEnd(error.title ?? "Something went wrong", problemText(error));
     showDeadEnd("Something went wrong", "Reload the page to try again. Your seat is kept.");
     reportError(error);
   }
@@ -60,14 +66,21 @@ function route() {
 
   const setTitle = (title) => (document.title = title ? `${title} · Durak` : "Durak");
   const screen = { root, id, signal, fail, guard, setTitle, restart: route };
-  Object.assign(screen, { client: new Client(signal), query: new URLSearchParams(query), files: droppedFiles.splice(0) });
+  Object.assign(screen, {
+    client: new Client(signal),
+    query: new URLSearchParams(query),
+    files: droppedFiles.splice(0),
+  });
   setTitle("");
   fill(banner);
   fill(root, el("p.loading", "Loading…"));
   guard(() => screenFor(word, id)(screen))();
 }
 
-connection.addEventListener("lost", () => (banner.textContent ||= "The server is not answering. Trying again…"));
+connection.addEventListener(
+  "lost",
+  () => (banner.textContent ||= "The server is not answering. Trying again…"),
+);
 connection.addEventListener("back", () => fill(banner));
 
 const carriesFiles = (event) => event.dataTransfer.types.includes("Files");

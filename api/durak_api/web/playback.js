@@ -9,7 +9,8 @@ const MOVES = ["attacked", "defended", "transferred", "taken", "attack_ended"];
 const HOLD_MS = { pass: 400, move: 700, lastOfBout: 1500, result: 5000 };
 const SHARE_OF_CLOCK = 0.2;
 
-export const chosenPace = () => (inBrowser.read("pace") in PACES ? inBrowser.read("pace") : "normal");
+export const chosenPace = () =>
+  inBrowser.read("pace") in PACES ? inBrowser.read("pace") : "normal";
 
 export class Playback {
   events = [];
@@ -78,7 +79,7 @@ export class Playback {
       show(view);
       if (view.status === "finished") return;
       const shownAt = performance.now();
-      for (let left; (left = this.#holdUntil(shownAt) - performance.now()) > 0; ) {
+      for (let left; (left = this.#holdUntil(shownAt) - performance.now()) > 0;) {
         this.#client.signal.throwIfAborted();
         this.#waiting = new AbortController();
         await pause(left, this.#waiting.signal);

@@ -20,7 +20,9 @@ function decodeUtf32(bytes, littleEndian) {
   const pieces = [];
   for (let start = 0; start < bytes.length; start += 4096) {
     const length = Math.ceil(Math.min(4096, bytes.length - start) / 4);
-    const points = Array.from({ length }, (_, index) => view.getUint32(start + 4 * index, littleEndian));
+    const points = Array.from({ length }, (_, index) =>
+      view.getUint32(start + 4 * index, littleEndian),
+    );
     pieces.push(String.fromCodePoint(...points));
   }
   return pieces.join("").replace(/^\uFEFF/, "");
@@ -47,14 +49,19 @@ function checkStructure(text) {
       while (at < text.length && text[at] !== '"') at += text[at] === "\\" ? 2 : 1;
       lastString = text.slice(start, at + 1);
     } else if (character === "{" || character === "[") {
-      if (closed) throw new CannotVerify("The file holds more than one record. durak verify reads JSON Lines.");
-      if (open.push(new Set()) > MAX_DEPTH) throw new CannotVerify(`The file is nested deeper than ${MAX_DEPTH} levels.`);
+      if (closed)
+        throw new CannotVerify(
+          "The file holds more than one record. durak verify reads JSON Lines.",
+        );
+      if (open.push(new Set()) > MAX_DEPTH)
+        throw new CannotVerify(`The file is nested deeper than ${MAX_DEPTH} levels.`);
     } else if (character === "}" || character === "]") {
       open.pop();
       closed = !open.length;
     } else if (character === ":" && open.length) {
       const key = JSON.parse(lastString);
-      if (open.at(-1).has(key)) throw new CannotVerify(`An object in the file repeats the key ${lastString.slice(0, 40)}.`);
+      if (open.at(-1).has(key))
+        throw new CannotVerify(`An object in the file repeats the key ${lastString.slice(0, 40)}.`);
       open.at(-1).add(key);
     }
   }

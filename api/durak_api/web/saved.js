@@ -52,20 +52,36 @@ export const myGames = () => inBrowser.read("games", []);
 
 export function forgetGame(id) {
   for (const name of ["seats", "receipts", "summary"]) inBrowser.write(`${name}.${id}`, null);
-  inBrowser.write("games", myGames().filter((other) => other !== id));
+  inBrowser.write(
+    "games",
+    myGames().filter((other) => other !== id),
+  );
 }
 
 export const summaryOf = (id) => inBrowser.read(`summary.${id}`);
 
 export function keepSummary({ id, status, rules, arranged, seconds_per_move, players, winners }) {
-  inBrowser.write(`summary.${id}`, { id, status, rules, arranged, seconds_per_move, players, winners });
+  inBrowser.write(`summary.${id}`, {
+    id,
+    status,
+    rules,
+    arranged,
+    seconds_per_move,
+    players,
+    winners,
+  });
 }
 
 export const receiptsFor = (id) => inBrowser.read(`receipts.${id}`, []);
 
 /** Keeps the newest receipt of each round, and any that `events` contradict: those are evidence. */
 export function keepReceipt(receipt, events) {
-  const roundStart = events.findLast((e) => e.type === "cards_dealt" && e.version <= receipt.version)?.version ?? 0;
-  const isCovered = ({ version, hash }) => version >= roundStart && version <= receipt.version && events[version - 1].hash === hash;
-  inBrowser.write(`receipts.${receipt.game}`, [...receiptsFor(receipt.game).filter((old) => !isCovered(old)), receipt]);
+  const roundStart =
+    events.findLast((e) => e.type === "cards_dealt" && e.version <= receipt.version)?.version ?? 0;
+  const isCovered = ({ version, hash }) =>
+    version >= roundStart && version <= receipt.version && events[version - 1].hash === hash;
+  inBrowser.write(`receipts.${receipt.game}`, [
+    ...receiptsFor(receipt.game).filter((old) => !isCovered(old)),
+    receipt,
+  ]);
 }

@@ -12,7 +12,13 @@ const DEFAULT_NAME = "Guest";
 export function nameInput() {
   const oninput = ({ target }) => inBrowser.write("name", target.value);
   const value = inBrowser.read("name", "");
-  return el("input", { value, oninput, maxlength: 64, placeholder: DEFAULT_NAME, autocomplete: "nickname" });
+  return el("input", {
+    value,
+    oninput,
+    maxlength: 64,
+    placeholder: DEFAULT_NAME,
+    autocomplete: "nickname",
+  });
 }
 
 export const botChoices = (bots) => bots.map((bot) => [bot, `${titled(bot)} bot`]);
@@ -24,14 +30,20 @@ export const meAt = (game) => ({
   commitment: game.commitment,
 });
 
-export const botAt = (game, bot, seat) => ({ bot, name: titled(bot) + (game.rules.players > 2 ? ` ${seat}` : "") });
+export const botAt = (game, bot, seat) => ({
+  bot,
+  name: titled(bot) + (game.rules.players > 2 ? ` ${seat}` : ""),
+});
 
 export function planJoins(id, bodies) {
-  inTab.write(`joins.${id}`, bodies.map((body) => ({ body, key: randomHex() })));
+  inTab.write(
+    `joins.${id}`,
+    bodies.map((body) => ({ body, key: randomHex() })),
+  );
 }
 
 export async function sendPlannedJoins(client, id) {
-  for (let plan = inTab.read(`joins.${id}`, []); plan.length; ) {
+  for (let plan = inTab.read(`joins.${id}`, []); plan.length;) {
     const [{ body, key }, ...rest] = plan;
     try {
       const { seat, token } = await client.post(`games/${id}/players`, body, key);
@@ -48,10 +60,13 @@ export async function sendPlannedJoins(client, id) {
 /** Create a game and go to it. With `bot`, that bot gets every seat but the first. */
 export async function startGame(client, body, bot) {
   const unanswered = inTab.read("creating");
-  const key = JSON.stringify(unanswered?.body) === JSON.stringify(body) ? unanswered.key : randomHex();
+  const key =
+    JSON.stringify(unanswered?.body) === JSON.stringify(body) ? unanswered.key : randomHex();
   inTab.write("creating", { body, key });
   const game = await client.post("games", body, key);
-  const bots = bot ? Array.from({ length: game.rules.players - 1 }, (_, index) => botAt(game, bot, index + 1)) : [];
+  const bots = bot
+    ? Array.from({ length: game.rules.players - 1 }, (_, index) => botAt(game, bot, index + 1))
+    : [];
   planJoins(game.id, [meAt(game), ...bots]);
   inTab.write("creating", null);
   location.hash = linkTo("game", game.id);

@@ -16,10 +16,13 @@ export function tableRules({ client, guard }, id) {
   const load = guard(async () => {
     if (list.childElementCount) return;
     const { rules } = await client.get("rules", { game: id });
-    fill(list, rules.map(({ id, chapter, sentence }, index) => [
-      chapter !== rules[index - 1]?.chapter && el("h3", chapter),
-      el("p", prose(sentence), " ", ruleLink(id, "examples")),
-    ]));
+    fill(
+      list,
+      rules.map(({ id, chapter, sentence }, index) => [
+        chapter !== rules[index - 1]?.chapter && el("h3", chapter),
+        el("p", prose(sentence), " ", ruleLink(id, "examples")),
+      ]),
+    );
   });
   return el("details", { ontoggle: load }, el("summary", "How this table plays"), list);
 }
@@ -35,7 +38,11 @@ export class Sidebar {
 
   constructor(screen, id, onResign) {
     const onchange = ({ target }) => inBrowser.write("pace", target.value);
-    const paces = select(Object.keys(PACES).map((pace) => [pace, titled(pace)]), chosenPace(), { onchange });
+    const paces = select(
+      Object.keys(PACES).map((pace) => [pace, titled(pace)]),
+      chosenPace(),
+      { onchange },
+    );
     this.#resign = button("Resign", onResign, "danger");
     this.element = el(
       "aside.side",
@@ -44,7 +51,12 @@ export class Sidebar {
       el("section.panel.grows", el("h2", "Moves"), this.#log),
       el(
         "section.panel.tools",
-        el("div.row", linkButton("Replay", linkTo("replay", id)), linkButton("Verify", linkTo("verify", id)), copyButton("Copy watch link", () => linkTo("watch", id))),
+        el(
+          "div.row",
+          linkButton("Replay", linkTo("replay", id)),
+          linkButton("Verify", linkTo("verify", id)),
+          copyButton("Copy watch link", () => linkTo("watch", id)),
+        ),
         el("div.row.spread", field("Pace", paces), this.#resign),
       ),
     );
@@ -65,8 +77,13 @@ export class Sidebar {
     }
 
     for (const event of events.slice(Math.max(this.#told, version - LINES_KEPT), version)) {
-      const line = el("span", tell(event, players, (seat) => seat === you?.seat));
-      this.#lines.append(el("li", { "data-type": event.type }, line, event.rule && ruleLink(event.rule)));
+      const line = el(
+        "span",
+        tell(event, players, (seat) => seat === you?.seat),
+      );
+      this.#lines.append(
+        el("li", { "data-type": event.type }, line, event.rule && ruleLink(event.rule)),
+      );
     }
     this.#told = version;
     while (this.#lines.childElementCount > LINES_KEPT) this.#lines.firstChild.remove();

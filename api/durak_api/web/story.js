@@ -44,18 +44,30 @@ export function tell(event, players, sees = () => false) {
       if (data.taken_by === null) return ["Discarded: ", chips(data.cards)];
       return [nameOf(players, data.taken_by), " picks up ", chips(data.cards)];
     case "cards_drawn":
-      return [who, " draws ", event.private && sees(data.seat) ? chips(event.private.cards) : counted(data.count, "card")];
+      return [
+        who,
+        " draws ",
+        event.private && sees(data.seat) ? chips(event.private.cards) : counted(data.count, "card"),
+      ];
     case "went_out":
       return [namesOf(players, data.seats), data.seats.length > 1 ? " are out" : " is out"];
     case "round_ended":
-      return el("b", roundResult(event, players), ` Score: ${data.scores.join(" – ")}`);
+      return el(
+        "b",
+        roundResult(event, players),
+        ` Score:\u00a0${data.scores.join("\u00a0–\u00a0")}`,
+      );
     case "resigned":
       return [who, " resigns."];
     case "timed_out":
       return [who, " loses on time."];
     case "game_ended":
       if (!data.winners.length) return el("b", "The game is cancelled.");
-      return el("b", namesOf(players, data.winners), data.winners.length > 1 ? " win the game." : " wins the game.");
+      return el(
+        "b",
+        namesOf(players, data.winners),
+        data.winners.length > 1 ? " win the game." : " wins the game.",
+      );
     default:
       return type.replaceAll("_", " ");
   }
@@ -82,10 +94,24 @@ export function roundsOf(events) {
 
 /** The newest closed bout up to `version`: its `bout_ended`, and its cards as they lay. */
 export function lastBout(events, version) {
-  const end = events.findLastIndex((event) => event.version <= version && event.type === "bout_ended");
+  const end = events.findLastIndex(
+    (event) => event.version <= version && event.type === "bout_ended",
+  );
   if (end < 0) return null;
-  const start = events.findLastIndex(({ type }, index) => index < end && ["bout_ended", "cards_dealt"].includes(type));
-  const played = (...types) => events.slice(start, end).filter(({ type }) => types.includes(type)).map(({ data }) => data.card);
+  const start = events.findLastIndex(
+    ({ type }, index) => index < end && ["bout_ended", "cards_dealt"].includes(type),
+  );
+  const played = (...types) =>
+    events
+      .slice(start, end)
+      .filter(({ type }) => types.includes(type))
+      .map(({ data }) => data.card);
   const defenses = played("defended");
-  return { ended: events[end], table: played("attacked", "transferred").map((attack, index) => ({ attack, defense: defenses[index] })) };
+  return {
+    ended: events[end],
+    table: played("attacked", "transferred").map((attack, index) => ({
+      attack,
+      defense: defenses[index],
+    })),
+  };
 }

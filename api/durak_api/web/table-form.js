@@ -2,11 +2,11 @@
 
 import { el, field, fill, select } from "./dom.js";
 import { botChoices, startGame } from "./seating.js";
-import { titled } from "./words.js";
+import { duration, titled } from "./words.js";
 
 const UP_FRONT = ["players", "points_to_win"];
 const LONGEST_MENU = 25;
-const CLOCKS = [["", "None"], [30, "30 seconds a move"], [60, "1 minute a move"], [300, "5 minutes a move"], [86400, "1 day a move"]];
+const CLOCK_SECONDS = [30, 60, 300, 86400];
 
 function listedValues({ enum: listed, minimum, maximum }) {
   if (listed || maximum - minimum >= LONGEST_MENU) return listed;
@@ -16,8 +16,15 @@ function listedValues({ enum: listed, minimum, maximum }) {
 /** A control for one option, from the JSON Schema of its values. Its text is JSON, or empty for null. */
 function optionControl({ values }) {
   const listed = listedValues(values);
-  if (!listed) return el("input", { type: "number", min: values.minimum, max: values.maximum, placeholder: "No limit" });
-  const label = (value) => (typeof value === "boolean" ? (value ? "Yes" : "No") : titled(String(value)));
+  if (!listed)
+    return el("input", {
+      type: "number",
+      min: values.minimum,
+      max: values.maximum,
+      placeholder: "No limit",
+    });
+  const label = (value) =>
+    typeof value === "boolean" ? (value ? "Yes" : "No") : titled(String(value));
   return select(listed.map((value) => [JSON.stringify(value), label(value)]));
 }
 
@@ -28,20 +35,30 @@ export function tableForm({ client, guard }, { presets, options, bots }) {
     // What the person has changed stays, unless the rule sets differ in it.
     for (const [name, control] of controls) {
       const value = chosen.rules[name];
-      if (!preset || preset.rules[name] !== value) control.value = value === null ? "" : JSON.stringify(value);
+      if (!preset || preset.rules[name] !== value)
+        control.value = value === null ? "" : JSON.stringify(value);
     }
     preset = chosen;
   }
   choosePreset(presets[0]);
 
-  const seats = select([["", "People I invite"], ...botChoices(bots).map(([bot, label]) => [bot, `${label}s`])]);
-  const clock = select(CLOCKS);
+  const seats = select([
+    ["", "People I invite"],
+    ...botChoices(bots).map(([bot, label]) => [bot, `${label}s`]),
+  ]);
+  const clock = select([
+    ["", "No limit"],
+    ...CLOCK_SECONDS.map((seconds) => [seconds, duration(seconds)]),
+  ]);
   const listed = el("input", { type: "checkbox" });
   const notice = el("p.notice", { role: "alert" });
   const onsubmit = guard(() => {
     fill(notice);
-    const valueOf = (control) => (control.type === "number" ? Number(control.value) || null : JSON.parse(control.value));
-    const chosen = Object.fromEntries([...controls].map(([name, control]) => [name, valueOf(control)]));
+    const valueOf = (control) =>
+      control.type === "number" ? Number(control.value) || null : JSON.parse(control.value);
+    const chosen = Object.fromEntries(
+      [...controls].map(([name, control]) => [name, valueOf(control)]),
+    );
     const body = {
       rules: { preset: preset.name, ...chosen },
       visibility: listed.checked ? "public" : "unlisted",
@@ -51,8 +68,17 @@ export function tableForm({ client, guard }, { presets, options, bots }) {
   }, notice);
 
   const presetChoice = (choice) => {
-    const radio = el("input", { type: "radio", name: "preset", checked: choice === preset, onchange: () => choosePreset(choice) });
-    return el("label.choice", radio, el("span", el("b", titled(choice.name)), el("small", choice.description)));
+    const radio = el("input", {
+      type: "radio",
+      name: "preset",
+      checked: choice === preset,
+      onchange: () => choosePreset(choice),
+    });
+    return el(
+      "label.choice",
+      radio,
+      el("span", el("b", titled(choice.name)), el("small", choice.description)),
+    );
   };
   const further = options.filter(({ name }) => !UP_FRONT.includes(name));
   return el(
@@ -60,9 +86,27 @@ export function tableForm({ client, guard }, { presets, options, bots }) {
     { onsubmit },
     el("h2", "Set up a table"),
     el("fieldset", { "aria-label": "Rule set" }, presets.map(presetChoice)),
-    el("div.fields", UP_FRONT.map((name) => field(titled(name), controls.get(name))), field("Other seats", seats), field("Clock", clock)),
-    el("details", el("summary", "House rules"), el("div.fields", further.map(({ name, description }) => field(titled(name), controls.get(name), description)))),
-    el("div.row.spread", el("label.check", listed, "List it in the lobby"), el("button.primary", "Create table")),
+    el(
+      "div.fields",
+      UP_FRONT.map((name) => field(titled(name), controls.get(name))),
+      field("Other seats", seats),
+      field("Time for a move", clock),
+    ),
+    el(
+      "details",
+      el("summary", "House rules"),
+      el(
+        "div.fields",
+        further.map(({ name, description }) =>
+          field(titled(name), controls.get(name), description),
+        ),
+      ),
+    ),
+    el(
+      "div.row.spread",
+      el("label.check", listed, "List it in the lobby"),
+      el("button.primary", "Create table"),
+    ),
     notice,
   );
 }

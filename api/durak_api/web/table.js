@@ -1,6 +1,6 @@
 // Draws one view of a game: the seats, the pile, the bout and the nearest hand.
 
-import { cardBack, cardFace, cardName, chips, sortedHand, suitIcon, suitName } from "./cards.js";
+import { cardBack, cardFace, cardName, chip, chips, sortedHand, suitIcon } from "./cards.js";
 import { el, fill } from "./dom.js";
 import { counted, nameOf } from "./words.js";
 
@@ -32,7 +32,9 @@ function plate(view, seat) {
 const backs = (count) => Array.from({ length: Math.min(count, MOST_BACKS) }, cardBack);
 
 function farSeat(view, seat, hand) {
-  const cards = hand ? el("div.shown", chips(sortedHand(hand, view.round.trump_card))) : el("div.fan", backs(view.players[seat].card_count));
+  const cards = hand
+    ? el("div.shown", chips(sortedHand(hand, view.round.trump_card)))
+    : el("div.fan", backs(view.players[seat].card_count));
   return el("li.seat", { "data-seat": seat }, plate(view, seat), cards);
 }
 
@@ -41,15 +43,24 @@ function pile({ pile_count: count, trump_card: trump }) {
   return el(
     "div.stack.pile",
     { role: "img", "aria-label": label },
-    el("div.place", trump && (count ? cardFace(trump) : suitIcon(trump)), count > (trump ? 1 : 0) && cardBack()),
+    el(
+      "div.place",
+      trump && (count ? cardFace(trump) : suitIcon(trump)),
+      count > (trump ? 1 : 0) && cardBack(),
+    ),
     el("small", count ? `${count} left` : "Pile empty"),
-    trump && el("small.trumps", suitIcon(trump), ` ${suitName(trump)}`),
+    trump && el("small.trumps", "Trump ", chip(trump)),
   );
 }
 
 function discard({ discard_count: count }) {
   const attributes = { role: "img", "aria-label": `Discarded: ${counted(count, "card")}` };
-  return el("div.stack.discard", attributes, el("div.place", backs(Math.min(count, 3))), el("small", `${count} discarded`));
+  return el(
+    "div.stack.discard",
+    attributes,
+    el("div.place", backs(Math.min(count, 3))),
+    el("small", `${count} discarded`),
+  );
 }
 
 export function pairs(table, alreadyShown) {
@@ -64,7 +75,8 @@ export function pairs(table, alreadyShown) {
   });
 }
 
-export const handOf = (items, attributes) => el("div.hand", { "--count": items.length, ...attributes }, items);
+export const handOf = (items, attributes) =>
+  el("div.hand", { "--count": items.length, ...attributes }, items);
 
 /** `band` is for the screen's own prompt and buttons, and `hand` for the nearest seat's cards. */
 export class Table {
@@ -74,19 +86,36 @@ export class Table {
   #onTable = null;
   band = el("div.band");
   hand = el("div.holder");
-  element = el("section.felt", { "aria-label": "Table" }, this.#far, this.#middle, this.band, this.hand, this.#near);
+  element = el(
+    "section.felt",
+    { "aria-label": "Table" },
+    this.#far,
+    this.#middle,
+    this.band,
+    this.hand,
+    this.#near,
+  );
 
   /** `hands[seat]` is drawn face up where it is given. `nearHand` stands in for the nearest one. */
   draw(view, nearSeat, hands = [], nearHand = null) {
     const { players, round } = view;
     const size = view.rules.players;
     const clockwise = Array.from({ length: size - 1 }, (_, step) => (nearSeat + 1 + step) % size);
-    fill(this.#far, clockwise.filter((seat) => players[seat]).map((seat) => farSeat(view, seat, hands[seat])));
-    const bout = el("ul.bout", { "aria-label": "Cards on the table" }, pairs(round?.table ?? [], this.#onTable));
+    fill(
+      this.#far,
+      clockwise.filter((seat) => players[seat]).map((seat) => farSeat(view, seat, hands[seat])),
+    );
+    const bout = el(
+      "ul.bout",
+      { "aria-label": "Cards on the table" },
+      pairs(round?.table ?? [], this.#onTable),
+    );
     fill(this.#middle, round && pile(round), bout, round && discard(round));
     this.#onTable = new Set(round?.table.flatMap(Object.values));
 
-    const cards = hands[nearSeat] ? sortedHand(hands[nearSeat], round?.trump_card).map(cardFace) : backs(players[nearSeat]?.card_count ?? 0);
+    const cards = hands[nearSeat]
+      ? sortedHand(hands[nearSeat], round?.trump_card).map(cardFace)
+      : backs(players[nearSeat]?.card_count ?? 0);
     fill(this.hand, nearHand ?? handOf(cards.map((card) => el("span.slot", card))));
     fill(this.#near, players[nearSeat] && plate(view, nearSeat));
     this.#near.dataset.seat = nearSeat;

@@ -21,14 +21,36 @@ export class Timeline {
   constructor(events, signal, onMove) {
     [this.#last, this.#rounds, this.#onMove] = [events.length, roundsOf(events), onMove];
     const oninput = ({ target }) => this.jump(Number(target.value));
-    this.#scrubber = el("input", { type: "range", min: 1, max: this.#last, "aria-label": "Moment", oninput });
-    this.#roundMenu = select(this.#rounds.map(({ first, number }) => [first, `Round ${number}`]), 1, { "aria-label": "Round", oninput });
+    this.#scrubber = el("input", {
+      type: "range",
+      min: 1,
+      max: this.#last,
+      "aria-label": "Moment",
+      oninput,
+    });
+    this.#roundMenu = select(
+      this.#rounds.map(({ first, number }) => [first, `Round ${number}`]),
+      1,
+      { "aria-label": "Round", oninput },
+    );
     const step = (label, icon, by) =>
-      el(`button.plain.step.${icon}`, { type: "button", "aria-label": label, title: label, onclick: () => this.jump(this.version + by) });
+      el(`button.plain.step.${icon}`, {
+        type: "button",
+        "aria-label": label,
+        title: label,
+        onclick: () => this.jump(this.version + by),
+      });
     this.element = el(
       "section.panel.timeline",
       { "aria-label": "Timeline" },
-      el("div.row", step("Step back", "backward", -1), this.#play, step("Step forward", "forward", 1), this.#scrubber, this.#counter),
+      el(
+        "div.row",
+        step("Step back", "backward", -1),
+        this.#play,
+        step("Step forward", "forward", 1),
+        this.#scrubber,
+        this.#counter,
+      ),
       el("div.row", this.#roundMenu, this.#bouts),
     );
     addEventListener("keydown", (event) => this.#onKey(event), { signal });
@@ -51,7 +73,12 @@ export class Timeline {
     [this.#scrubber.value, this.#roundMenu.value] = [version, round.first];
     fill(this.#counter, `${version} / ${this.#last}`);
     const bout = (lead, index) => {
-      const attributes = { type: "button", "aria-label": `Bout ${index + 1}`, "aria-pressed": String(lead === current), "data-key": lead };
+      const attributes = {
+        type: "button",
+        "aria-label": `Bout ${index + 1}`,
+        "aria-pressed": String(lead === current),
+        "data-key": lead,
+      };
       return el("button", { ...attributes, onclick: () => this.jump(lead) }, index + 1);
     };
     fill(this.#bouts, round.bouts.length > 0 && el("small", "Bout"), round.bouts.map(bout));
@@ -78,10 +105,14 @@ export class Timeline {
   }
 
   #onKey(event) {
-    if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("input, select")) return;
+    if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("input, select"))
+      return;
     const leads = this.#rounds.flatMap(({ bouts }) => bouts);
     const [back, forward] = event.shiftKey
-      ? [leads.findLast((lead) => lead < this.version) ?? 1, leads.find((lead) => lead > this.version) ?? this.#last]
+      ? [
+          leads.findLast((lead) => lead < this.version) ?? 1,
+          leads.find((lead) => lead > this.version) ?? this.#last,
+        ]
       : [this.version - 1, this.version + 1];
     const version = { ArrowLeft: back, ArrowRight: forward, Home: 1, End: this.#last }[event.key];
     if (version === undefined) return;

@@ -1,8 +1,11 @@
 // A second verifier, written from docs/audit.md. It checks the chain, the signature, the seeds,
 // the shuffle and receipts with WebCrypto. It holds no rules: `durak verify` checks the moves.
 
+import { fromHex, toHex, utf8 } from "./bytes.js";
+import { findings } from "./findings.js";
+import { cutForDealer, randomBytes, shuffled } from "./shuffle.js";
+
 const FORMAT = "durak-record/1";
-const RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
 const HAND_SIZE = 6;
 
 /** No verdict can be given: this is not a record, or the cryptography is missing. */
@@ -19,15 +22,12 @@ function demand(holds, check, version, message) {
   if (!holds) throw new Failure(check, version, message);
 }
 
-const utf8 = (text) => new TextEncoder().encode(text);
-const u32 = (n) => [n >>> 24, (n >>> 16) & 255, (n >>> 8) & 255, n & 255];
-const fromHex = (text) => Uint8Array.from(text.match(/../g), (pair) => parseInt(pair, 16));
-const toHex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-const isHex = (text, length) => typeof text === "string" && text.length === length && !/[^0-9a-f]/.test(text);
+const isHex = (text, length) =>
+  typeof text === "string" && text.length === length && !/[^0-9a-f]/.test(text);
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 const same = (one, other) => canonical(one) === canonical(other);
-const hasExactly = (value, names) => isObject(value) && same(Object.keys(value).sort(), [...names].sort());
-const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const hasExactly = (value, names) =>
+  isObject(value) && same(Object.keys(value).sort(), [...names].sort());
 
 export async function sha256(bytes) {
   return toHex(new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)));
@@ -36,7 +36,9 @@ export async function sha256(bytes) {
 export function canonical(value) {
   if (Array.isArray(value)) return `[${value.map(canonical)}]`;
   if (!isObject(value)) return JSON.stringify(value);
-  return `{${Object.keys(value).sort().map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`)}}`;
+  return `{${Object.keys(value)
+    .sort()
+    .map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`)}}`;
 }
 
 export async function chainHash(previous, { version, type, at, rule, data }) {
@@ -58,41 +60,10 @@ export async function isSigned(receipt) {
     return await crypto.subtle.verify("Ed25519", signer, fromHex(signature), text);
   } catch (error) {
     if (error.name !== "NotSupportedError") return false;
-    throw new CannotVerify("This browser cannot check Ed25519 signatures. Update it, or run durak verify.");
+    throw new CannotVerify(
+      "This browser cannot check Ed25519 signatures. Update it, or run durak verify.",
+    );
   }
-}
-
-export async function* randomBytes(seed, label, game, entropy) {
-  const message = [label, game, ...entropy].map(utf8).flatMap((part) => [...u32(part.length), ...part]);
-  const hmac = { name: "HMAC", hash: "SHA-256" };
-  const key = await crypto.subtle.importKey("raw", fromHex(seed), hmac, false, ["sign"]);
-  for (let block = 0; ; block++) {
-    yield* new Uint8Array(await crypto.subtle.sign("HMAC", key, Uint8Array.from([...message, ...u32(block)])));
-  }
-}
-
-export async function shuffled(deckSize, bytes) {
-  const deck = [..."CDHS"].flatMap((suit) => RANKS.slice(-deckSize / 4).map((rank) => rank + suit));
-  for (let size = deckSize; size >= 2; size--) {
-    let byte;
-    do byte = (await bytes.next()).value;
-    while (byte >= 256 - (256 % size));
-    [deck[size - 1], deck[byte % size]] = [deck[byte % size], deck[size - 1]];
-  }
-  return deck;
-}
-
-async function cutForDealer(seats, shuffle) {
-  const rank = ({ card }) => RANKS.indexOf(card.slice(0, -1));
-  const cuts = [];
-  while (seats.length > 1) {
-    const deck = await shuffle(`durak/1/cut/${cuts.length + 1}`);
-    const cut = seats.map((seat, position) => ({ seat, card: deck[position] }));
-    const lowest = Math.min(...cut.map(rank));
-    seats = cut.filter((drawn) => rank(drawn) === lowest).map((drawn) => drawn.seat);
-    cuts.push(cut);
-  }
-  return { seat: seats[0], cuts };
 }
 
 /** `events` run from a round's `dealer_chosen` through its `round_ended`. */
@@ -105,12 +76,24 @@ async function checkDeal(events, number, setup, entropy) {
   const expect = (event, holds, what) => demand(holds, "shuffle", event.version, what);
 
   const opening = [chosen.type, dealt?.type, trump?.type];
-  expect(chosen, same(opening, ["dealer_chosen", "cards_dealt", "trump_revealed"]), "The round does not open with a deal.");
+  expect(
+    chosen,
+    same(opening, ["dealer_chosen", "cards_dealt", "trump_revealed"]),
+    "The round does not open with a deal.",
+  );
   const arranged = setup.deals[number - 1];
   const named = number > 1 ? chosen.data.seat : (arranged?.dealer ?? null);
   const choice = named === null ? await cutForDealer(seats, shuffle) : { seat: named, cuts: [] };
-  expect(chosen, seats.includes(choice.seat) && same(chosen.data, choice), "The cut does not follow from the seed.");
-  expect(dealt, dealt.data.dealer === choice.seat && dealt.data.round === number, "This is not the deal that was due.");
+  expect(
+    chosen,
+    seats.includes(choice.seat) && same(chosen.data, choice),
+    "The cut does not follow from the seed.",
+  );
+  expect(
+    dealt,
+    dealt.data.dealer === choice.seat && dealt.data.round === number,
+    "This is not the deal that was due.",
+  );
 
   const deck = arranged ? arranged.deck : await shuffle("durak/1/deck");
   const inHands = deck.slice(0, HAND_SIZE * players);
@@ -120,23 +103,56 @@ async function checkDeal(events, number, setup, entropy) {
   }));
   const rest = deck.slice(inHands.length);
   const pile = [...rest.slice(1), ...rest.slice(0, 1)];
-  expect(dealt, same(dealt.private, { hands, pile }), `The cards of round ${number} are not the ones that were fixed for it.`);
-  expect(trump, trump.data.card === (rest[0] ?? deck.at(-1)), "The trump card is not the next in the deck.");
+  expect(
+    dealt,
+    same(dealt.private, { hands, pile }),
+    `The cards of round ${number} are not the ones that were fixed for it.`,
+  );
+  expect(
+    trump,
+    trump.data.card === (rest[0] ?? deck.at(-1)),
+    "The trump card is not the next in the deck.",
+  );
   for (const event of play) {
     expect(event, !opening.includes(event.type), "The round is dealt twice.");
     if (event.type !== "cards_drawn") continue;
     const cards = pile.splice(0, event.data.count);
-    expect(event, cards.length === event.data.count && same(event.private, { cards }), "These cards were not next in the pile.");
+    expect(
+      event,
+      cards.length === event.data.count && same(event.private, { cards }),
+      "These cards were not next in the pile.",
+    );
   }
 }
 
-async function checkLink(event, version, previous, roundHasEnded) {
-  const hidden = roundHasEnded && ["cards_dealt", "cards_drawn"].includes(event?.type) ? ["private"] : [];
+async function checkLink(event, version, previous, isRevealed) {
+  const hidden =
+    isRevealed && ["cards_dealt", "cards_drawn"].includes(event?.type) ? ["private"] : [];
   const fields = ["version", "type", "at", "rule", "data", "hash"];
-  demand(isObject(event) && event.version === version, "chain", version, "An event is missing, repeated or out of order.");
-  demand(fields.every((name) => name in event) && isObject(event.data), "chain", version, "The event lacks a field.");
-  demand(event.hash === (await chainHash(previous, event)), "chain", version, "The event does not match its hash.");
-  demand(hasExactly(event, [...fields, ...hidden]), "chain", version, "The event has a field too many, or lacks its cards.");
+  demand(
+    isObject(event) && event.version === version,
+    "chain",
+    version,
+    "An event is missing, repeated or out of order.",
+  );
+  demand(
+    fields.every((name) => name in event) && isObject(event.data),
+    "chain",
+    version,
+    "The event lacks a field.",
+  );
+  demand(
+    event.hash === (await chainHash(previous, event)),
+    "chain",
+    version,
+    "The event does not match its hash.",
+  );
+  demand(
+    hasExactly(event, [...fields, ...hidden]),
+    "chain",
+    version,
+    "The event has a field too many, or lacks its cards.",
+  );
 }
 
 function setupOf({ game, events: [{ type, data }] }) {
@@ -155,24 +171,46 @@ function setupOf({ game, events: [{ type, data }] }) {
 
 async function checkEvents(record) {
   const lastEnding = record.events.findLastIndex((event) => event?.type === "round_ended");
+  const isCutOff = record.receipt?.version > record.events.length;
   const entropy = [];
   let [hash, setup, lastSeed, round, ended] = ["0".repeat(64), null, null, [], 0];
   for (const [index, event] of record.events.entries()) {
-    await checkLink(event, index + 1, hash, index < lastEnding);
+    // A record that was cut off keeps cards of a round that it no longer ends. The cut is the fault.
+    const isRevealed = index < lastEnding || (isCutOff && event?.private !== undefined);
+    await checkLink(event, index + 1, hash, isRevealed);
     const { version, type, data } = event;
     hash = event.hash;
     setup ??= setupOf(record);
     if (type === "player_joined") {
       const inTurn = data.seat === entropy.length && data.seat < setup.rules.players;
-      demand(inTurn && typeof data.entropy === "string", "shuffle", version, "The seats are not taken in order.");
+      demand(
+        inTurn && typeof data.entropy === "string",
+        "shuffle",
+        version,
+        "The seats are not taken in order.",
+      );
       entropy.push(data.entropy);
-    } else if (round.length || ["dealer_chosen", "cards_dealt", "cards_drawn", "round_ended"].includes(type)) {
-      demand(entropy.length === setup.rules.players, "shuffle", version, "Cards are dealt before everyone has joined.");
+    } else if (
+      round.length ||
+      ["dealer_chosen", "cards_dealt", "cards_drawn", "round_ended"].includes(type)
+    ) {
+      demand(
+        entropy.length === setup.rules.players,
+        "shuffle",
+        version,
+        "Cards are dealt before everyone has joined.",
+      );
       round.push(event);
     }
     if (type !== "round_ended") continue;
-    const committed = isHex(data.seed, 64) && (await sha256(fromHex(data.seed))) === (lastSeed ?? setup.commitment);
-    demand(committed, "seed", version, `The seed of round ${ended + 1} is not the one that the server committed to.`);
+    const committed =
+      isHex(data.seed, 64) && (await sha256(fromHex(data.seed))) === (lastSeed ?? setup.commitment);
+    demand(
+      committed,
+      "seed",
+      version,
+      `The seed of round ${ended + 1} is not the one that the server committed to.`,
+    );
     await checkDeal(round, ended + 1, setup, entropy);
     [lastSeed, round, ended] = [data.seed, [], ended + 1];
   }
@@ -182,43 +220,44 @@ async function checkEvents(record) {
 async function checkSignatures({ game, events, receipt }, keys, receipts) {
   const last = events.length;
   demand(await isSigned(receipt), "signature", last, "The record's signature is not valid.");
-  demand(receipt.version <= last, "signature", last + 1, `The record is cut off: ${receipt.version} events were signed.`);
-  const isForHead = receipt.game === game && receipt.version === last && receipt.hash === events.at(-1).hash;
+  demand(
+    receipt.version <= last,
+    "signature",
+    last + 1,
+    `The record is cut off: ${receipt.version} events were signed.`,
+  );
+  const isForHead =
+    receipt.game === game && receipt.version === last && receipt.hash === events.at(-1).hash;
   demand(isForHead, "signature", last, "The signature is for another log.");
-  demand(!keys.length || keys.includes(receipt.key), "key", null, "The record is signed with a key that is not pinned.");
+  demand(
+    !keys.length || keys.includes(receipt.key),
+    "key",
+    null,
+    "The record is signed with a key that is not pinned.",
+  );
   for (const saved of receipts) {
     demand(await isSigned(saved), "receipt", null, "A receipt's signature is not valid.");
     demand(saved.game === game, "receipt", null, "A receipt is for another game.");
-    demand(!keys.length || keys.includes(saved.key), "key", null, "A receipt is signed with a key that is not pinned.");
-    demand(saved.version <= last, "receipt", last + 1, `The record stops short of a receipt for version ${saved.version}.`);
+    demand(
+      !keys.length || keys.includes(saved.key),
+      "key",
+      null,
+      "A receipt is signed with a key that is not pinned.",
+    );
+    demand(
+      saved.version <= last,
+      "receipt",
+      last + 1,
+      `The record stops short of a receipt for version ${saved.version}.`,
+    );
     const isExtended = events[saved.version - 1]?.hash === saved.hash;
-    demand(isExtended, "receipt", saved.version, "The record tells another history than the one in the receipt.");
+    demand(
+      isExtended,
+      "receipt",
+      saved.version,
+      "The record tells another history than the one in the receipt.",
+    );
   }
-}
-
-function findings({ events, receipt }, { setup, entropy, ended, unfinished }, keys, receipts) {
-  const arranged = Math.min(setup.deals.length, ended + unfinished);
-  const fromSeed = Math.max(0, ended - arranged);
-  const newest = Math.max(0, ...receipts.map((saved) => saved.version));
-  const where = (...rows) => rows.filter(([applies]) => applies).map(([, check, text]) => ({ check, text }));
-  return {
-    proved: where(
-      [true, "chain", `The log of ${counted(events.length, "event")} is whole: none was changed, dropped, repeated or moved.`],
-      [true, "signature", `The holder of key ${receipt.key.slice(0, 16)}… signed the whole log.`],
-      [keys.length, "key", "That key is one that was pinned."],
-      [ended, "seed", `The seed of each ended round (${ended}) was fixed before anyone joined.`],
-      [fromSeed, "shuffle", `The deal and every draw in ${counted(fromSeed, "round")} follow from the seed and the players' entropy.`],
-      [newest, "receipt", `The record extends ${counted(receipts.length, "receipt")}, up to version ${newest}.`],
-    ),
-    notProved: where(
-      [true, "rules", "That the moves, scores and times obey the rules. Only durak verify checks those."],
-      [unfinished, "unfinished", `The deal of round ${ended + 1}, whose seed stays secret until it ends.`],
-      [arranged, "arranged", `That luck dealt ${counted(arranged, "round")}: the game's creator arranged the deck.`],
-      [fromSeed && !entropy.some(Boolean), "entropy", "That the operator did not choose the deals: nobody added entropy."],
-      [!keys.length, "key", "Who signed it: no key was pinned."],
-      [!newest, "receipt", "That this is the history that the players saw: no receipt was given."],
-    ),
-  };
 }
 
 /**
@@ -233,12 +272,23 @@ export async function verifyRecord(record, { keys = [], receipts = [] } = {}) {
     );
   }
   if (record?.format !== FORMAT) {
-    const isNewer = typeof record?.format === "string" && /^durak-record\/[1-9]\d*$/.test(record.format);
-    throw new CannotVerify(isNewer ? `This record has a newer format than ${FORMAT}. Use a newer release.` : "This is not a Durak record.");
+    const isNewer =
+      typeof record?.format === "string" && /^durak-record\/[1-9]\d*$/.test(record.format);
+    throw new CannotVerify(
+      isNewer
+        ? `This record has a newer format than ${FORMAT}. Use a newer release.`
+        : "This is not a Durak record.",
+    );
   }
   try {
-    const isWhole = hasExactly(record, ["format", "game", "events", "receipt"]) && Array.isArray(record.events);
-    demand(isWhole && record.events.length, "format", null, "A record has exactly a format, a game, events and a receipt.");
+    const isWhole =
+      hasExactly(record, ["format", "game", "events", "receipt"]) && Array.isArray(record.events);
+    demand(
+      isWhole && record.events.length,
+      "format",
+      null,
+      "A record has exactly a format, a game, events and a receipt.",
+    );
     const facts = await checkEvents(record);
     await checkSignatures(record, keys, receipts);
     return { valid: true, failure: null, ...findings(record, facts, keys, receipts) };

@@ -22,24 +22,42 @@ export class WaitingRoom {
       await seat(meAt(view));
       screen.restart();
     }, notice);
-    const form = el("form.row", { onsubmit: join }, field("Your name", nameInput()), el("button.primary", "Take a seat"));
+    const form = el(
+      "form.row",
+      { onsubmit: join },
+      field("Your name", nameInput()),
+      el("button.primary", "Take a seat"),
+    );
 
     const bots = el("div.row");
     const offerBots = guard(async () => {
       const choice = select(botChoices((await client.get("presets")).bots), "steady");
       const add = guard(() => seat(botAt(view, choice.value, this.#view.players.length)), notice);
-      fill(bots, field("Or fill a seat with", choice), button("Add bot", add), button("Cancel game", onCancel, "danger"));
+      fill(
+        bots,
+        field("Or fill a seat with", choice),
+        button("Add bot", add),
+        button("Cancel game", onCancel, "danger"),
+      );
     }, notice);
     if (view.you) offerBots();
 
     const invitation = linkTo("game", view.id);
-    const link = el("input", { readonly: true, value: fullUrl(invitation), onfocus: ({ target }) => target.select() });
+    const link = el("input", {
+      readonly: true,
+      value: fullUrl(invitation),
+      onfocus: ({ target }) => target.select(),
+    });
     this.element = el(
       "section.panel.narrow.waiting",
       el("div", this.#title, el("p.muted", describeTable(view))),
       this.#seats,
       mayJoin && !view.you && form,
-      el("div.row", field("Invitation link", link), copyButton("Copy", () => invitation, view.you ? "primary" : "plain")),
+      el(
+        "div.row",
+        field("Invitation link", link),
+        copyButton("Copy", () => invitation, view.you ? "primary" : "plain"),
+      ),
       view.you && [bots, el("details", el("summary", "Play another seat from this tab"), form)],
       notice,
       tableRules(screen, view.id),

@@ -2,30 +2,49 @@
 
 import { el } from "./dom.js";
 
+const SECONDS_IN = { day: 86400, hour: 3600, minute: 60, second: 1 };
+
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export const titled = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
 
-export const joined = (items, separator) => items.flatMap((item, index) => (index ? [separator, item] : [item]));
+export const joined = (items, separator) =>
+  items.flatMap((item, index) => (index ? [separator, item] : [item]));
 
 export function nameText(players, seat) {
   const { name } = players[seat];
-  return players.filter((player) => player.name === name).length > 1 ? `${name} (seat ${seat})` : name;
+  return players.filter((player) => player.name === name).length > 1
+    ? `${name} (seat ${seat})`
+    : name;
 }
 
 /** `bdi` keeps a right-to-left name from reordering the sentence around it. */
 export const nameOf = (players, seat) => el("bdi.name", nameText(players, seat));
 
-export const namesOf = (players, seats) => joined(seats.map((seat) => nameOf(players, seat)), " and ");
+export const namesOf = (players, seats) =>
+  joined(
+    seats.map((seat) => nameOf(players, seat)),
+    " and ",
+  );
 
-export const prose = (sentence) => sentence.split("`").map((piece, index) => (index % 2 ? el("code", piece) : piece));
+export const prose = (sentence) =>
+  sentence.split("`").map((piece, index) => (index % 2 ? el("code", piece) : piece));
 
 export const ruleLink = (id, label = "rule") =>
-  el("a.rule-link", { href: `rules#${id}`, target: "_blank", title: id, "aria-label": `${label}: ${id}` }, label);
+  el(
+    "a.rule-link",
+    { href: `rules#${id}`, target: "_blank", title: id, "aria-label": `${label}: ${id}` },
+    label,
+  );
 
 export function problemText(problem) {
   if (problem.rule) return [prose(problem.sentence), " ", ruleLink(problem.rule)];
   return problem.message;
+}
+
+export function duration(seconds) {
+  const [unit, size] = Object.entries(SECONDS_IN).find(([, size]) => seconds % size === 0);
+  return counted(seconds / size, unit);
 }
 
 export function describeTable({ rules, seconds_per_move: seconds, arranged }) {
@@ -33,7 +52,7 @@ export function describeTable({ rules, seconds_per_move: seconds, arranged }) {
     titled(rules.preset),
     rules.teams ? `${rules.players} players in teams` : `${rules.players} players`,
     `first to ${rules.points_to_win}`,
-    seconds && `${seconds} s a move`,
+    seconds && `${duration(seconds)} a move`,
     arranged && "arranged deck",
   ];
   return facts.filter(Boolean).join(" · ");

@@ -45,12 +45,21 @@ class LiveGame {
     [this.#screen, this.#mayJoin] = [screen, mayJoin];
     this.#client = new Client(screen.signal, held?.token);
     this.#playback = new Playback(this.#client, screen.id, held?.seat);
-    this.#sidebar = new Sidebar(screen, screen.id, () => this.#resign("Resign? That ends the whole game.", "Resign"));
-    fill(this.#table.band, el("div.row", this.#clock, this.#prompt, this.#buttons, this.#skip), this.#notice);
+    this.#sidebar = new Sidebar(screen, screen.id, () =>
+      this.#resign("Resign? That ends the whole game.", "Resign"),
+    );
+    fill(
+      this.#table.band,
+      el("div.row", this.#clock, this.#prompt, this.#buttons, this.#skip),
+      this.#notice,
+    );
   }
 
   run() {
-    return this.#playback.run((view) => this.#show(view), () => this.#offerSkip());
+    return this.#playback.run(
+      (view) => this.#show(view),
+      () => this.#offerSkip(),
+    );
   }
 
   get #actions() {
@@ -78,25 +87,38 @@ class LiveGame {
 
   #draw() {
     const [view, actions, { events }] = [this.#view, this.#actions, this.#playback];
-    const focused = document.activeElement;
-    const hadFocus = [document.body, this.#screen.root].includes(focused) || this.#table.element.contains(focused);
     const myHand = view.you && view.round && this.#hand.build(view, actions);
     this.#table.draw(view, view.you?.seat ?? 0, view.revealed?.hands, myHand);
     fill(this.#prompt, promptFor(view, actions, events));
-    fill(this.#notice, view.you && isStorageRefused() && "This browser will not save your seat, so a reload would lose it.");
+    fill(
+      this.#notice,
+      view.you &&
+        isStorageRefused() &&
+        "This browser will not save your seat, so a reload would lose it.",
+    );
 
     const isResult = events[view.version - 1].type === "round_ended";
     const isOver = view.status === "finished";
     fill(
       this.#buttons,
-      actions.filter(({ card }) => !card).map((action) => button(actionLabel(action, view), () => this.#send(action), "primary")),
+      actions
+        .filter(({ card }) => !card)
+        .map((action) => button(actionLabel(action, view), () => this.#send(action), "primary")),
       isResult && button("Next round", () => this.#playback.leaveResult(), "primary"),
-      isOver && [linkButton("New game", "#/", "primary"), linkButton("Replay it", linkTo("replay", view.id)), linkButton("Verify it", linkTo("verify", view.id))],
+      isOver && [
+        linkButton("New game", "#/", "primary"),
+        linkButton("Replay", linkTo("replay", view.id)),
+        linkButton("Verify", linkTo("verify", view.id)),
+      ],
     );
     this.#table.band.classList.toggle("result", isResult || isOver);
     this.#offerSkip();
-    this.#screen.setTitle(isOver ? "Game over" : actions.length ? "Your turn" : `Round ${view.round.number}`);
-    if (!hadFocus || !view.you) return;
+    this.#screen.setTitle(
+      isOver ? "Game over" : actions.length ? "Your turn" : `Round ${view.round.number}`,
+    );
+    const focused = document.activeElement;
+    const isFocusLost = [document.body, this.#screen.root].includes(focused) || focused.hidden;
+    if (!isFocusLost || !view.you) return;
     if (isResult || isOver) this.#buttons.firstChild.focus({ preventScroll: true });
     else this.#hand.focus();
   }
@@ -104,35 +126,48 @@ class LiveGame {
   #offerSkip() {
     const { events, shown } = this.#playback;
     const isReadingResult = this.#view?.you && events[shown - 1].type === "round_ended";
-    this.#skip.hidden = Boolean(isReadingResult) || events.length - shown < EVENTS_BEHIND_TO_OFFER_SKIP;
+    this.#skip.hidden =
+      Boolean(isReadingResult) || events.length - shown < EVENTS_BEHIND_TO_OFFER_SKIP;
   }
 
   async #remember(view) {
     keepSummary(view);
     const receipt = await this.#client.get(`games/${view.id}/receipt`, { version: view.version });
-    if (receipt.hash !== view.hash) throw new Problem({ detail: "The server signed another history than the one that it shows you." });
+    if (receipt.hash !== view.hash)
+      throw new Problem({
+        detail: "The server signed another history than the one that it shows you.",
+      });
     keepReceipt(receipt, this.#playback.events);
   }
 
   async #tryCard(card) {
-    if (this.#playback.isBehind) return this.#playback.skip();
+    if (this.#playback.isBehind) return;
     const { round, you, version } = this.#view;
     const ways = this.#actions.filter((action) => action.card === card);
     // A card that is not listed is sent all the same: the refusal is what names the rule.
     let action = ways[0] ?? { type: round.defender === you.seat ? "defend" : "attack", card };
     if (ways.length > 1) {
       const choices = ways.map((way) => [way, titled(way.type)]);
-      action = await ask(["How do you want to play ", chip(card), "?"], choices, this.#screen.signal);
+      action = await ask(
+        ["How do you want to play ", chip(card), "?"],
+        choices,
+        this.#screen.signal,
+      );
     }
     if (action) this.#send(action, version);
   }
 
   async #resign(question, label) {
-    if (await ask(question, [[true, label]], this.#screen.signal)) this.#screen.guard(() => this.#post({ type: "resign" }))();
+    if (await ask(question, [[true, label]], this.#screen.signal))
+      this.#screen.guard(() => this.#post({ type: "resign" }))();
   }
 
   async #post(body) {
-    const { events } = await this.#client.post(`games/${this.#screen.id}/actions`, body, randomHex());
+    const { events } = await this.#client.post(
+      `games/${this.#screen.id}/actions`,
+      body,
+      randomHex(),
+    );
     this.#playback.add(events);
   }
 
@@ -145,7 +180,12 @@ class LiveGame {
     } catch (error) {
       if (this.#movedAt === version) this.#movedAt = null;
       if (!(error instanceof Problem)) return this.#screen.fail(error);
-      fill(this.#notice, error.code === "stale_version" ? "The game moved on first, so that was not played." : problemText(error));
+      fill(
+        this.#notice,
+        error.code === "stale_version"
+          ? "The game moved on first, so that was not played."
+          : problemText(error),
+      );
     }
   }
 
@@ -161,7 +201,12 @@ class LiveGame {
         if (!seconds && you && round.turn !== you.seat && !this.#actions.length) {
           // Only the present view lists the claim, and only once the server agrees that time is up.
           const now = await this.#client.get(`games/${id}`);
-          if (now.version === version && this.#view.version === version && now.you.legal_actions.length) this.#show(now);
+          if (
+            now.version === version &&
+            this.#view.version === version &&
+            now.you.legal_actions.length
+          )
+            this.#show(now);
         }
       }
       await pause(CLOCK_TICK_MS, signal);

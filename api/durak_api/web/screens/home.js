@@ -14,18 +14,37 @@ export async function homeScreen(screen) {
   const catalogue = await client.get("presets");
   const notice = el("p.notice", { role: "alert" });
   const onchange = ({ target }) => inBrowser.write("bot", target.value);
-  const opponent = select(botChoices(catalogue.bots), inBrowser.read("bot", "steady"), { onchange });
+  const opponent = select(botChoices(catalogue.bots), inBrowser.read("bot", "steady"), {
+    onchange,
+  });
   const onsubmit = guard(() => startGame(client, {}, opponent.value), notice);
   const hero = el(
     "section.felt.hero",
     el(
       "div",
       el("h1", "Don’t be the last one holding cards."),
-      el("p", "Durak for two to six players, with a referee that explains every rule and deals that you can prove were fair."),
-      el("form.row", { onsubmit }, field("Your name", nameInput()), field("Opponent", opponent), el("button.primary", "Play now")),
+      el(
+        "p",
+        "Durak for two to six players, with a referee that explains every rule and deals that you can prove were fair.",
+      ),
+      el(
+        "form.row",
+        { onsubmit },
+        field("Your name", nameInput()),
+        field("Opponent", opponent),
+        el("button.primary", "Play now"),
+      ),
       notice,
     ),
     el("div.spread-cards", { "aria-hidden": "true" }, SHOWN_OFF.map(cardFace)),
   );
-  fill(screen.root, el("div.home", hero, tableForm(screen, catalogue), el("div.column", myGamesPanel(screen), lobby(screen))));
+  fill(
+    screen.root,
+    el(
+      "div.home",
+      hero,
+      tableForm(screen, catalogue),
+      el("div.column", myGamesPanel(screen), lobby(screen)),
+    ),
+  );
 }

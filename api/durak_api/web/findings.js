@@ -1,0 +1,62 @@
+// What a valid record has proved, and what it could not.
+
+import { counted } from "./words.js";
+
+export function findings(
+  { events, receipt },
+  { setup, entropy, ended, unfinished },
+  keys,
+  receipts,
+) {
+  const arranged = Math.min(setup.deals.length, ended + unfinished);
+  const fromSeed = Math.max(0, ended - arranged);
+  const newest = Math.max(0, ...receipts.map((saved) => saved.version));
+  const where = (...rows) =>
+    rows.filter(([applies]) => applies).map(([, check, text]) => ({ check, text }));
+  return {
+    proved: where(
+      [
+        true,
+        "chain",
+        `The log of ${counted(events.length, "event")} is whole: none was changed, dropped, repeated or moved.`,
+      ],
+      [true, "signature", `The holder of key ${receipt.key.slice(0, 16)}… signed the whole log.`],
+      [keys.length, "key", "That key is one that was pinned."],
+      [ended, "seed", "The seed of every ended round was fixed before anyone joined."],
+      [
+        fromSeed,
+        "shuffle",
+        `The deal and every draw in ${counted(fromSeed, "round")} follow from the seed and the players' entropy.`,
+      ],
+      [
+        newest,
+        "receipt",
+        `The record extends ${counted(receipts.length, "receipt")}, up to version ${newest}.`,
+      ],
+    ),
+    notProved: where(
+      [
+        true,
+        "rules",
+        "That the moves, scores and times obey the rules. Only durak verify checks those.",
+      ],
+      [
+        unfinished,
+        "unfinished",
+        `The deal of round ${ended + 1}, whose seed stays secret until it ends.`,
+      ],
+      [
+        arranged,
+        "arranged",
+        `That luck dealt ${counted(arranged, "round")}: the game's creator arranged the deck.`,
+      ],
+      [
+        fromSeed && !entropy.some(Boolean),
+        "entropy",
+        "That the operator did not choose the deals: nobody added entropy.",
+      ],
+      [!keys.length, "key", "Who signed it: no key was pinned."],
+      [!newest, "receipt", "That this is the history that the players saw: no receipt was given."],
+    ),
+  };
+}
