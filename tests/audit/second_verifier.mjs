@@ -1,0 +1,38 @@
+// Runs the browser's verifier for test_second_verifier.py: a job on stdin, its results on stdout.
+
+import { readFileSync } from "node:fs";
+import { readJsonFile } from "../../api/durak_api/web/record-file.js";
+import { randomBytes, shuffled } from "../../api/durak_api/web/shuffle.js";
+import * as verifier from "../../api/durak_api/web/verify.js";
+
+async function reportOn({ base64, mebibytes, keys, receipts }) {
+  const padding = Array(mebibytes ?? 0).fill(new Blob([" ".repeat(2 ** 20)]));
+  try {
+    const record = await readJsonFile(new Blob([Buffer.from(base64, "base64"), ...padding]));
+    return await verifier.verifyRecord(record, { keys, receipts });
+  } catch (error) {
+    if (error instanceof verifier.CannotVerify) return { unreadable: error.message };
+    throw error;
+  }
+}
+
+async function recompute({ seed_1: seed, seed_2: nextSeed, game, entropy, event, receipt }) {
+  const bytes = (label) => randomBytes(seed, label, game, entropy);
+  const block = [];
+  for await (const byte of bytes("durak/1/deck")) if (block.push(byte) === 32) break;
+  return {
+    seed_1: await verifier.sha256(Buffer.from(nextSeed, "hex")),
+    commitment: await verifier.sha256(Buffer.from(seed, "hex")),
+    deck_block_0: Buffer.from(block).toString("hex"),
+    deck_36: (await shuffled(36, bytes("durak/1/deck"))).join(" "),
+    cut_1: (await shuffled(36, bytes("durak/1/cut/1"))).slice(0, 2).join(" "),
+    canonical: verifier.canonical(event),
+    hash: await verifier.chainHash("0".repeat(64), event),
+    receipt: (await verifier.isSigned(receipt)) ? receipt : null,
+  };
+}
+
+const { vectors, files } = JSON.parse(readFileSync(0, "utf8"));
+console.log(
+  JSON.stringify(await (vectors ? recompute(vectors) : Promise.all(files.map(reportOn)))),
+);

@@ -1,0 +1,108 @@
+from playwright.sync_api import expect
+
+from tests.browser.visitor import PLAIN_HOST, against_script
+from tests.support.api import KNOWN_DEAL, Http
+
+
+def test_a_server_restart_keeps_the_seat_and_a_move_made_meanwhile(
+    new_visitor, start_server, sqlite_db
+):
+    server = start_server(sqlite_db)
+    visitor = new_visitor(server.url)
+    visitor.expect_failed_requests("net::ERR_")
+    with Http(server.url) as http:
+        table = against_script(visitor, http, deals=KNOWN_DEAL)
+    server.kill()
+    banner = visitor.page.get_by_text("The server is not answering")
+    expect(banner).to_be_visible()
+    visitor.card("6C").click()
+
+    server.start()
+    visitor.sees_on_table("6C")
+    expect(banner).to_be_hidden()
+    with Http(server.url) as http:
+        table.through(http).act(1, "defend 7C")
+    expect(visitor.button("End attack")).to_be_visible()
+
+
+def test_a_join_whose_reply_is_lost_gets_the_same_seat_after_a_reload(visitor, http):
+    def deliver_but_lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    visitor.expect_failed_requests("net::ERR_FAILED")
+    table = http.create(rules={"players": 3})
+    visitor.open(f"/#/game/{table.id}")
+    visitor.page.route("**/players", deliver_but_lose_the_reply)
+    with visitor.page.expect_event("requestfailed", lambda request: request.method == "POST"):
+        visitor.press("Take a seat")
+    visitor.page.goto(f"{visitor.url}/problems")
+    visitor.page.unroute_all(behavior="ignoreErrors")
+
+    visitor.open(f"/#/game/{table.id}")
+    expect(visitor.page.get_by_role("list", name="Seats")).to_contain_text("Guestyou")
+    assert len(table.view()["players"]) == 1
+
+
+def test_two_tabs_of_one_browser_can_hold_different_seats(visitor, http):
+    table = http.create(deals=KNOWN_DEAL)
+    visitor.join(table, "First")
+    first_tab = visitor.page
+    visitor.new_tab()
+    visitor.open(f"/#/game/{table.id}")
+    visitor.page.get_by_text("Play another seat from this tab").click()
+    visitor.take_seat("Second")
+    expect(visitor.card("7C")).to_be_visible()
+    first_tab.reload()
+    expect(first_tab.locator(".near .name")).to_have_text("First")
+
+
+def test_leaving_games_frees_their_connections(visitor, http):
+    visitor.open("/")
+    for table in [http.table() for _ in range(7)]:
+        with visitor.page.expect_request(f"**/{table.id}/events?after=*&wait=25", timeout=20_000):
+            visitor.open(f"/#/watch/{table.id}")
+    table.play(1)
+    # Sooner than a forgotten long poll would end by itself.
+    expect(visitor.bout.get_by_role("listitem")).to_have_count(1, timeout=15_000)
+
+
+def test_a_hidden_tab_holds_no_connection_and_still_announces_the_turn(visitor, http):
+    table = against_script(visitor, http, seat=1, deals=KNOWN_DEAL)
+    with visitor.page.expect_request("**/events?after=*&wait=0"):
+        visitor.page.evaluate(
+            """Object.defineProperty(document, "hidden", { value: true });
+               document.dispatchEvent(new Event("visibilitychange"))"""
+        )
+    visitor.requests.clear()
+    table.act(0, "attack 6C")
+    expect(visitor.page).to_have_title("Your turn · Durak")
+    assert not [url for url in visitor.requests if "wait=25" in url]
+
+
+def test_plain_http_on_another_host_plays_and_says_that_it_cannot_verify(
+    new_visitor, shared_server
+):
+    visitor = new_visitor(f"http://{PLAIN_HOST}:{shared_server.port}")
+    visitor.open("/")
+    visitor.press("Play now")
+    assert visitor.make_a_move()
+    visitor.press("Copy watch link")
+    link = f"{visitor.url}/#/watch/{visitor.game_id}"
+    expect(visitor.page.get_by_label("Link to copy")).to_have_value(link)
+    visitor.follow("Verify")
+    visitor.sees("only over https or on localhost")
+
+
+def test_bad_links_and_cancelled_games_say_so(visitor, http):
+    visitor.expect_failed_requests("404")
+    visitor.open(f"/#/game/{'0' * 32}")
+    visitor.sees("No game has this id")
+    visitor.open("/#/game/123")
+    visitor.sees("This link leads nowhere")
+    visitor.join(http.create())
+    visitor.press("Cancel game")
+    visitor.press("Cancel the game")
+    expect(visitor.prompt).to_contain_text("The game is cancelled")
+    visitor.follow("Replay")
+    expect(visitor.prompt).to_contain_text("The table is set")

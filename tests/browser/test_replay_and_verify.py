@@ -1,0 +1,130 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from durak_api.audit.files import read_receipts, verify
+from tests.browser.visitor import against_script
+from tests.support.api import KNOWN_DEAL, Http
+
+
+@pytest.fixture(scope="module")
+def finished(shared_server):
+    with Http(shared_server.url) as http:
+        table = http.table(rules={"points_to_win": 1}, deals=KNOWN_DEAL)
+        table.play(seed=3)
+        yield table
+
+
+def test_a_replay_steps_scrubs_plays_and_links_to_the_moment(visitor, finished):
+    page, events = visitor.page, finished.events()
+    visitor.open(f"/#/replay/{finished.id}?v=8")
+    visitor.sees_on_table(events[7]["data"]["card"])
+    visitor.press("Step forward")
+    visitor.sees_version(9)
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("ArrowLeft")
+    visitor.sees_version(7)
+    current = page.locator(".story [aria-current]")
+    expect(current).to_contain_text("Player 0 leads against Player 1")
+    expect(current.get_by_role("link")).to_have_attribute("href", "rules#lowest-trump-leads")
+
+    first_end = next(event["version"] for event in events if event["type"] == "bout_ended")
+    lead = next(event for event in events[first_end:] if event["type"] == "attacked")
+    visitor.press("Bout 2")
+    visitor.sees_version(lead["version"])
+    page.get_by_role("slider").fill("40")
+    expect(page).to_have_url(f"{visitor.url}/#/replay/{finished.id}?v=40")
+    page.get_by_role("slider").fill(str(len(events) - 2))
+    visitor.press("Play")
+    visitor.sees_version(len(events))
+    expect(visitor.prompt).to_contain_text("wins the game")
+
+
+def test_a_replay_shows_all_cards_or_only_what_one_player_knew(visitor, finished):
+    visitor.open(f"/#/replay/{finished.id}?v=7")
+    visitor.sees_version(7)
+    first, second = (set(finished.view(seat, version=7)["you"]["hand"]) for seat in (0, 1))
+    assert first | second <= set(visitor.cards_in(visitor.felt))
+
+    visitor.page.get_by_label("Show").select_option("1")
+    visitor.page.reload()
+    visitor.sees_version(7)
+    assert set(visitor.cards_in(visitor.felt)) == second | {"6H"}
+    draws = visitor.page.locator(".story li")
+    assert visitor.cards_in(draws.filter(has_text="Player 1 draws"))
+    assert not visitor.cards_in(draws.filter(has_text="Player 0 draws"))
+
+
+def test_a_replay_of_a_round_in_play_shows_no_hidden_card(visitor, http):
+    visitor.open(f"/#/replay/{http.table(deals=KNOWN_DEAL).id}")
+    visitor.sees("its hidden cards stay hidden")
+    assert set(visitor.cards_in(visitor.page)) == {"6H"}
+
+
+def test_a_replay_marks_the_mistakes_that_the_analysis_finds(visitor, finished):
+    mistakes = finished.read("/analysis")["rounds"][0]["mistakes"]
+    visitor.open(f"/#/replay/{finished.id}")
+    marks = visitor.page.get_by_role("group", name="Endgame mistakes").get_by_role("button")
+    expect(marks).to_have_count(len(mistakes))
+    marks.first.click()
+    visitor.sees_version(mistakes[0]["version"])
+    expect(visitor.felt).to_contain_text(f"turned a {mistakes[0]['before']} into a")
+
+
+def drop(visitor, text):
+    files = visitor.page.evaluate_handle(
+        """(text) => {
+            const transfer = new DataTransfer();
+            transfer.items.add(new File([text], "dropped.json"));
+            return transfer;
+        }""",
+        text,
+    )
+    visitor.page.dispatch_event("body", "drop", {"dataTransfer": files})
+
+
+def test_a_tampered_record_dropped_on_the_page_is_rejected_at_its_version(visitor, finished):
+    record = finished.read("/record")
+    visitor.open("/")
+    drop(visitor, json.dumps(record))
+    visitor.sees("This record checks out")
+    visitor.sees("durak verify")
+    record["events"][7]["data"]["card"] = "AS"
+    drop(visitor, json.dumps(record))
+    visitor.sees("This record is not validThe first bad version is 8, in the chain check")
+    drop(visitor, json.dumps(record)[:-50])
+    visitor.sees("The file is cut off")
+
+
+def test_a_chosen_file_is_checked_with_its_receipt_and_a_pinned_key(visitor, finished, tmp_path):
+    record, receipt = tmp_path / "game.json", tmp_path / "receipt.json"
+    record.write_text(finished.get("/record").text, encoding="utf-16")
+    receipt.write_text(finished.get("/receipt", version=12).text)
+    visitor.open("/#/verify")
+    visitor.page.get_by_label("Drop a record here").set_input_files([receipt, record])
+    visitor.sees("extends 1 receipt, up to version 12")
+    visitor.page.get_by_label("public key").fill("ab" * 32)
+    visitor.page.keyboard.press("Enter")
+    visitor.sees("a key that is not pinned")
+
+
+def test_the_browsers_receipts_catch_a_server_that_rewrites_history(visitor, http):
+    table = against_script(visitor, http, deals=KNOWN_DEAL)
+    shorter = table.read("/record")
+    visitor.card("6C").click()
+    kept = f"() => JSON.parse(localStorage['durak.receipts.{table.id}']).at(-1).version === 8"
+    visitor.page.wait_for_function(kept)
+    visitor.follow("Verify")
+    visitor.sees("This record checks out")
+    saved = {}
+    for name in ("Download record", "Download my receipts"):
+        with visitor.page.expect_download() as download:
+            visitor.page.get_by_text(name).click()
+        saved[name] = download.value.path()
+    receipts = read_receipts(saved["Download my receipts"])
+    assert verify(saved["Download record"], receipts=receipts).valid
+
+    visitor.page.route("**/record", lambda route: route.fulfill(json=shorter))
+    visitor.page.reload()
+    visitor.sees("The record stops short of a receipt for version 8")

@@ -1,0 +1,122 @@
+"""A person with a browser."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+PATIENCE_MS = 30_000
+# The browser maps this name to loopback, but does not trust it as it does localhost.
+PLAIN_HOST = "durak.test"
+
+
+class Visitor:
+    def __init__(self, browser, url, width=1280, pace="instant"):
+        self.url = url
+        stored = [{"name": "durak.pace", "value": json.dumps(pace)}]
+        self.context = browser.new_context(
+            viewport={"width": width, "height": 800},
+            reduced_motion="reduce",
+            storage_state={"cookies": [], "origins": [{"origin": url, "localStorage": stored}]},
+        )
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.requests, self._errors, self._expected = [], [], []
+        self.context.on("request", lambda request: self.requests.append(request.url))
+        self.context.on("weberror", lambda error: self._errors.append(str(error.error)))
+        self.context.on("console", self._note_error)
+        self.new_tab()
+
+    def _note_error(self, message):
+        if message.type == "error":
+            self._errors.append(message.text)
+
+    def new_tab(self):
+        self.page = page = self.context.new_page()
+        self.felt, self.prompt = page.locator(".felt"), page.locator(".prompt")
+        self.hand = page.get_by_role("toolbar", name="Your hand")
+        self.bout = page.get_by_role("list", name="Cards on the table")
+
+    def expect_failed_requests(self, reason):
+        """Chromium logs every refused or lost request, though the page handles it."""
+        self._expected.append(f"^Failed to load resource.*{reason}")
+
+    def complaints(self):
+        errors = [e for e in self._errors if not any(re.search(p, e) for p in self._expected)]
+        own = (f"{self.url}/", f"blob:{self.url}/", "data:")
+        return errors + [f"outside request: {r}" for r in self.requests if not r.startswith(own)]
+
+    def open(self, path):
+        self.page.goto(self.url + path)
+
+    def join(self, table, name="Visitor"):
+        self.open(f"/#/game/{table.id}")
+        self.take_seat(name)
+
+    def take_seat(self, name):
+        self.page.get_by_label("Your name").fill(name)
+        self.press("Take a seat")
+        expect(self.hand.or_(self.button("Cancel game"))).to_be_visible()
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        self.button(name).click()
+
+    def follow(self, name):
+        self.page.get_by_role("main").get_by_role("link", name=name, exact=True).first.click()
+
+    def card(self, card):
+        return self.hand.locator(f"button:has([data-card='{card}'])")
+
+    def cards_in(self, place):
+        return place.locator("[data-card]").evaluate_all("all => all.map(c => c.dataset.card)")
+
+    def sees_version(self, version):
+        expect(self.felt).to_have_attribute("data-version", str(version))
+
+    def sees(self, text):
+        expect(self.page.get_by_role("main")).to_contain_text(text)
+
+    def sees_on_table(self, *cards):
+        expect(self.bout.locator("[data-card]")).to_have_count(len(cards))
+        assert self.cards_in(self.bout) == list(cards)
+
+    def make_a_move(self):
+        """Plays the first thing offered when the turn comes. False once the round is over."""
+        offer = self.page.wait_for_function(
+            """() => document.querySelector(".result") ?? document.querySelector(".playable")
+                  ?? document.querySelector(".band button.primary")"""
+        )
+        version = self.page.evaluate(
+            """(offer) => {
+                if (offer.matches(".result")) return null;
+                offer.click();
+                return offer.closest(".felt").dataset.version;
+            }""",
+            offer,
+        )
+        if version is not None:
+            self.page.wait_for_function(
+                "(old) => document.querySelector('.felt').dataset.version !== old", arg=version
+            )
+        return version is not None
+
+    @property
+    def game_id(self):
+        return re.search("[0-9a-f]{32}", self.page.url)[0]
+
+    def overflow(self):
+        return self.page.evaluate("document.documentElement.scrollWidth - innerWidth")
+
+
+def against_script(visitor, http, seat=0, **body):
+    """A game for two, with the visitor in `seat` and the test playing the other."""
+    table = http.create(**body)
+    if seat == 1:
+        table.join("Script")
+    visitor.join(table)
+    if seat == 0:
+        table.join("Script")
+    visitor.sees_version(table.view()["version"])
+    return table
