@@ -95,7 +95,6 @@ def test_saved_records_verify_and_drawn_rounds_are_counted(folder):
         ("sys.exit(3)", "raised SystemExit: 3"),
         ("input()", "raised EOFError"),
         ("os._exit(7)", "ended its process (exit status 7)"),
-        ("print('thinking')", "printed 'thinking' to standard output"),
         ("return None", "returned no action: None is not an action."),
         ("return 'attack 1X'", "returned no action: '1X' is not a card"),
         ("return 'claim_timeout'", "tried to claim_timeout, which is illegal"),
@@ -154,7 +153,7 @@ assert [hand['seat'] for hand in events[1]['private']['hands']] == [seat]
 assert all(e['data']['seat'] == seat for e in events[2:] if 'private' in e)
 assert not any(type(found) is durak.Game for found in gc.get_objects())
 os.write(1, b'a library talks\\n')
-print('a note', file=sys.stderr)
+print('a note')
 """
     write_bot(folder, checks + FIRST_LEGAL)
     assert standings("mine:bot steady --rounds 2")["forfeits"] == []

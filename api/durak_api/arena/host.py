@@ -6,7 +6,6 @@ It says whether the bot loaded, then answers each line of `[view, events]` with 
 import contextlib
 import faulthandler
 import importlib
-import io
 import json
 import os
 import sys
@@ -21,14 +20,6 @@ from durak.actions import parse_action
 LOADING_SECONDS = 60
 _GRACE_SECONDS = 5
 _LONGEST_QUOTE = 200
-
-
-class _Printed(io.StringIO):
-    """Keeps only the beginning, so that a bot printing in a loop cannot fill the memory."""
-
-    def write(self, text: str) -> int:
-        super().write(text[: max(_LONGEST_QUOTE - self.tell(), 0)])
-        return len(text)
 
 
 def _load(name: str) -> Bot:
@@ -51,12 +42,9 @@ def _describe(error: BaseException) -> str:
 def _answer(bot: Bot, question: bytes) -> dict[str, str]:
     view, events = json.loads(question)
     try:
-        with contextlib.redirect_stdout(_Printed()) as printed:
-            chosen = bot(view, events)
+        chosen = bot(view, events)
     except BaseException as error:
         return {"fault": f"raised {_describe(error)}"}
-    if text := printed.getvalue():
-        return {"fault": f"printed {text.strip()!r} to standard output (use standard error)"}
     try:
         return {"action": str(parse_action(chosen))}
     except InvalidInput as error:
@@ -78,6 +66,7 @@ def main(name: str, seconds: float) -> None:
     questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    sys.stdout = sys.stderr
     try:
         with _dying_after(LOADING_SECONDS):
             bot = _load(name)
