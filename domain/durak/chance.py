@@ -62,11 +62,11 @@ class SeedChain(Chance):
     """Luck fixed in advance by one secret: each round's seed is the SHA-256 of the next one's."""
 
     def __init__(self, secret: bytes) -> None:
-        self._secret = secret
+        self.secret = secret
 
     @cached_property
     def _last_round_first(self) -> list[bytes]:
-        seeds = [commitment_to(self._secret)]
+        seeds = [commitment_to(self.secret)]
         while len(seeds) < MAX_ROUNDS:
             seeds.append(commitment_to(seeds[-1]))
         return seeds

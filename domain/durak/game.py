@@ -139,6 +139,11 @@ def log_of(game: Game) -> Sequence[e.Event]:
     return game._log
 
 
+def secret_of(game: Game) -> bytes:
+    """What the seeds come from. For the project's own tools."""
+    return game._chance.secret
+
+
 def state_of(game: Game) -> State:
     """The whole state, hidden cards included. For the project's own tools."""
     return game._state

@@ -1,0 +1,1 @@
+"""The benchmark: `python -m scripts.benchmark`. docs/performance.md has its method."""

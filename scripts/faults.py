@@ -1,0 +1,144 @@
+"""Faults under load, on both stores: `python -m scripts.faults [--kills N]`. Needs Linux.
+
+Eight tables play without pause. Every drill checks that service, streams included,
+returns by itself. At the end, every acknowledged action must be in the log and the audit must pass.
+"""
+
+import json
+import random
+import resource
+import sqlite3
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from pathlib import Path
+
+import click
+
+from scripts.harness.players import Players, require, wait_until
+from scripts.harness.postgres import Cluster, find_postgres
+from scripts.harness.server import DURAK, Server
+
+_PROMPT_SECONDS = 5
+Fault = Callable[[], AbstractContextManager[None]]
+
+
+@contextmanager
+def locked_file(db: str) -> Iterator[None]:
+    with closing(sqlite3.connect(db, isolation_level=None, timeout=30)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        yield
+
+
+@contextmanager
+def no_room_for_files(server: Server) -> Iterator[None]:
+    """The kernel refuses the workers' writes, as it does on a full disk."""
+    limit, workers = resource.RLIMIT_FSIZE, server.pids()[1:]
+    before = [resource.prlimit(pid, limit, (1, resource.prlimit(pid, limit)[1])) for pid in workers]
+    try:
+        yield
+    finally:
+        for pid, limits in zip(workers, before, strict=True):
+            resource.prlimit(pid, limit, limits)
+
+
+@contextmanager
+def no_room_in_postgres(cluster: Cluster, db: str) -> Iterator[None]:
+    """Every write raises PostgreSQL's own disk-full error."""
+    tables = ("stored_events", "durak_meta")
+    body = "BEGIN RAISE 'could not extend file: No space left' USING ERRCODE = 'disk_full'; END"
+    cluster.sql(f"CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS $$ {body} $$", db)
+    for table in tables:
+        cluster.sql(
+            f"CREATE TRIGGER no_room BEFORE INSERT ON {table} EXECUTE FUNCTION no_room()", db
+        )
+    yield
+    for table in tables:
+        cluster.sql(f"DROP TRIGGER no_room ON {table}", db)
+
+
+@contextmanager
+def stopped(cluster: Cluster, mode: str) -> Iterator[None]:
+    cluster.stop(mode)
+    try:
+        yield
+    finally:
+        cluster.start()
+
+
+def outage(server: Server, players: Players, fault: Fault) -> str:
+    http, pids = players.http, server.pids()
+    game = http.post("/v1/games").json()["id"]
+    with http.stream("GET", f"/v1/games/{game}/stream?after=1") as stream:
+        with fault():
+            wait_until(lambda: http.get("/readyz").status_code == 503, "/readyz says so")
+            began = time.monotonic()
+            refused = http.post("/v1/games")
+            took = time.monotonic() - began
+            require(refused.status_code == 503 and "Retry-After" in refused.headers, "a 503")
+            require(took < _PROMPT_SECONDS, f"a prompt 503, not {took:.1f} s")
+            require(http.get("/healthz").status_code == 200, "the process answers")
+        began = time.monotonic()
+        wait_until(lambda: http.get("/readyz").status_code == 200, "ready again")
+        back = time.monotonic() - began
+        players.await_progress()
+        with Server(server.db, server.log.parent) as other:  # only the follower can see this join
+            http.post(f"{other.url}/v1/games/{game}/players", json={"name": "After"})
+        require("id: 2" in stream.iter_lines(), "a stream opened before the fault goes on")
+    require(server.pids() == pids, "no restart")
+    return f"503 in {took:.2f} s, ready {back:.2f} s after the fault ended"
+
+
+def drill(db: str, folder: Path, kills: int, faults: dict[str, Fault | None]) -> Iterator[str]:
+    rng = random.Random(0)
+    with Server(db, folder, workers=2) as server, Players(server.url) as players:
+        for _ in range(kills):
+            players.await_progress()
+            time.sleep(rng.uniform(0, 0.1))
+            server.kill()
+            server.start()
+        yield f"{kills} kills: play went on after each"
+        for name, fault in faults.items():
+            players.await_progress()
+            yield f"{name}: {outage(server, players, fault or (lambda: no_room_for_files(server)))}"
+        yield players.stop_and_check()
+    audit = subprocess.run(
+        [*DURAK, "audit", "--db", db, "--json"], capture_output=True, check=False
+    )
+    require(audit.returncode == 0, f"the audit passes: {audit.stdout!r}")
+    yield f"audit: {json.loads(audit.stdout)['events']:,} events, all valid"
+
+
+def on_sqlite(folder: Path, kills: int) -> Iterator[str]:
+    db = str(folder / "faults.db")
+    return drill(db, folder, kills, {"locked file": lambda: locked_file(db), "no space": None})
+
+
+def on_postgres(folder: Path, kills: int, cluster: Cluster) -> Iterator[str]:
+    db = cluster.new_database()
+    faults: dict[str, Fault | None] = {
+        "restart": lambda: stopped(cluster, "fast"),
+        "crash": lambda: stopped(cluster, "immediate"),
+        "no space": lambda: no_room_in_postgres(cluster, db),
+    }
+    return drill(db, folder, kills, faults)
+
+
+@click.command(help=__doc__)
+@click.option("--kills", type=click.IntRange(0, 1000), default=50, show_default=True)
+def main(kills: int) -> None:
+    programs = find_postgres()
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        for line in on_sqlite(folder, kills):
+            click.echo(f"SQLite, {line}")
+        if programs is None:
+            raise click.ClickException("PostgreSQL is not installed, so its drills did not run.")
+        for line in on_postgres(folder, kills, stack.enter_context(Cluster(programs))):
+            click.echo(f"PostgreSQL, {line}")
+
+
+if __name__ == "__main__":
+    main()
