@@ -6,10 +6,14 @@ import { counted, nameOf } from "./words.js";
 
 const MOST_BACKS = 12;
 
-function roleOf({ round, status, winners, last_result: result }, seat) {
+function roleOf({ round, status, winners, players, last_result: result }, seat) {
   if (status === "finished") return winners.includes(seat) ? "winner" : null;
   if (!round) return null;
-  if (result?.round === round.number) return result.durak === seat ? "durak" : null;
+  if (result?.round === round.number) {
+    const isPartner =
+      players[seat].team !== null && players[seat].team === players[result.durak]?.team;
+    return result.durak === seat || isPartner ? "durak" : null;
+  }
   if (round.out.includes(seat)) return "out";
   if (round.defender === seat) return round.taking ? "takes" : "defends";
   if (round.passed.includes(seat)) return "passed";

@@ -69,7 +69,8 @@ class LiveGame {
   #show(view) {
     const { root, guard } = this.#screen;
     this.#view = view;
-    if (view.you && !this.#playback.isBehind) guard(() => this.#remember(view), this.#notice)();
+    if (view.you) keepSummary(view);
+    if (view.you && !this.#playback.isBehind) guard(() => this.#keepReceipt(view), this.#notice)();
     if (view.status === "waiting") {
       const onCancel = () => this.#resign("Cancel this game for everyone?", "Cancel the game");
       this.#room ??= new WaitingRoom(this.#screen, view, { mayJoin: this.#mayJoin, onCancel });
@@ -130,8 +131,7 @@ class LiveGame {
       Boolean(isReadingResult) || events.length - shown < EVENTS_BEHIND_TO_OFFER_SKIP;
   }
 
-  async #remember(view) {
-    keepSummary(view);
+  async #keepReceipt(view) {
     const receipt = await this.#client.get(`games/${view.id}/receipt`, { version: view.version });
     if (receipt.hash !== view.hash)
       throw new Problem({
