@@ -25,6 +25,7 @@ class OptionSpec(NamedTuple):
     description: str
     values: range | tuple[bool, ...] | tuple[int, ...] | tuple[str, ...]
     nullable: bool = False
+    since_revision: int = 1  # games under an earlier revision of the rules do not record it
 
     def accepts(self, value: object) -> bool:
         if value is None:
@@ -77,6 +78,12 @@ PRESETS = {
         _PODKIDNOY._replace(preset="perevodnoy", transfer=True),
     ),
 }
+
+
+def recorded_options(options: Options, revision: int) -> dict[str, Any]:
+    """What `game_created` says. A new option must not change the hash of an old game."""
+    later = [name for name, spec in OPTION_SPECS.items() if spec.since_revision > revision]
+    return {name: value for name, value in options._asdict().items() if name not in later}
 
 
 def resolve_options(rules: str | Mapping[str, Any] | None = None) -> Options:

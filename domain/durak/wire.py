@@ -6,7 +6,7 @@ from typing import Any, NotRequired, TypedDict, get_args
 from durak import events as e
 from durak.cards import HAND_SIZE, parse_card
 from durak.errors import InvalidInput
-from durak.options import resolve_options
+from durak.options import recorded_options, resolve_options
 
 
 class EventJson(TypedDict):
@@ -39,7 +39,7 @@ def public_data(event: e.Event) -> dict[str, Any]:
         value = getattr(event, field)
         data[field] = list(value) if isinstance(value, tuple) else value
     if event.type == "game_created":
-        data["rules"] = event.rules._asdict()
+        data["rules"] = recorded_options(event.rules, event.rules_revision)
         data["arranged"] = bool(event.deals)
         data["deals"] = [{"dealer": deal.dealer, "deck": list(deal.deck)} for deal in event.deals]
     elif event.type == "dealer_chosen":

@@ -3,8 +3,9 @@ from dataclasses import replace
 
 import pytest
 
+from durak import Game
 from durak.examples import mismatches, options_of, run
-from durak.options import PRESETS
+from durak.options import OPTION_SPECS, PRESETS
 from durak.rules import CATALOGUE, rulebook
 from durak.rules.book import NoRuleAnswers, Rulebook
 
@@ -75,3 +76,8 @@ def test_a_rule_of_a_later_revision_leaves_older_games_alone():
     fix = replace(old, id="draw-to-seven", replaces=old.id, since_revision=2)
     books = [Rulebook(PRESETS["basic"].options, [*CATALOGUE.values(), fix], n) for n in (1, 2)]
     assert [book.draws.id for book in books] == ["draw-to-six", "draw-to-seven"]
+
+
+def test_an_option_of_a_later_revision_is_not_in_an_older_games_log(monkeypatch):
+    monkeypatch.setitem(OPTION_SPECS, "teams", OPTION_SPECS["teams"]._replace(since_revision=2))
+    assert OPTION_SPECS.keys() - Game(seed=1).events()[0]["data"]["rules"].keys() == {"teams"}
