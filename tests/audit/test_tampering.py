@@ -99,7 +99,7 @@ def test_dropping_repeating_swapping_or_cutting_off_events_is_caught_where_it_ha
             ([*before, following, this, *rest], at + 1),
         ]:
             assert verify(HONEST | {"events": changed}).failure.version == bad
-        assert verify(HONEST | {"events": before}).failure.version <= at + 1
+        assert verify(HONEST | {"events": before}).failure.version == at + 1
 
 
 def test_an_operator_who_signs_again_cannot_change_anything_that_the_rules_decide():

@@ -56,7 +56,7 @@ def requests_for(app, table, version):
     path_values = {
         "game_id": [table.id],
         "rule_id": ["defense-must-beat"],
-        "filename": ["verify.js", "swagger-ui.css"],
+        "name": ["verify.js", "missing.js"],
     }
     recent = sorted({*range(1, 10), *range(max(1, version - 30), version + 2)})
     query_values = {

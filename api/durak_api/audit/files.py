@@ -106,9 +106,11 @@ def _parsed(text: str) -> Any:
 def read_receipts(path: Path) -> list[Mapping[str, Any]]:
     """The receipts in a file: one, a list, one per line, or those inside earlier records."""
     receipts: list[Mapping[str, Any]] = []
-    for found in documents_in(path):
-        if isinstance(found, UnreadableRecord):
-            raise found
+    try:
+        found_in_file = list(documents_in(path))
+    except UnreadableRecord as error:
+        raise UnreadableRecord(f"Receipt {path}: {error}") from None
+    for found in found_in_file:
         for item in found if isinstance(found, list) else [found]:
             receipt = item.get("receipt", item) if isinstance(item, dict) else None
             if not isinstance(receipt, dict) or "signature" not in receipt:

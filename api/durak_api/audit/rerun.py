@@ -29,7 +29,7 @@ _ACTIONS = {
     "resigned": actions.RESIGN,
     "timed_out": actions.CLAIM_TIMEOUT,
 }
-_DEALING = ("dealer_chosen", "cards_dealt", "trump_revealed")
+_FROM_THE_DECK = ("dealer_chosen", "cards_dealt", "trump_revealed")
 
 
 class Rerun:
@@ -95,7 +95,7 @@ class Rerun:
         if self._cut_short and not revealed and "private" in recorded:
             expected["private"] = recorded["private"]
         if canonical(expected) != canonical(recorded):
-            check = "shuffle" if event.type in _DEALING and revealed else "rules"
+            check = "shuffle" if event.type in _FROM_THE_DECK and revealed else "rules"
             raise CheckFailed(version, check, _difference(expected, recorded), rule)
         self.log.append(event)
         self.state = evolve(self.state, event)

@@ -33,11 +33,14 @@ def examine(
     """The report, and the events confirmed before any fault. Unseen cards are stand-ins."""
     record = _readable(record)
     game, events = str(record.get("game")), record["events"]
-    rerun, failure = check_log(events)
+    signed = genuine_receipt(record.get("receipt"))
+    rerun, failure = check_log(
+        events, cut_off=signed is not None and signed["version"] > len(events)
+    )
     try:
         if failure is not None or rerun.state is None:
             return Report(game, len(events), failure), rerun.log
-        signed = _check_signature(record, rerun.state, keys)
+        signed = _check_signature(record, signed, rerun.state, keys)
         earlier = [_check_receipt(receipt, game, events, keys) for receipt in receipts]
     except CheckFailed as failed:
         return Report(game, len(events), failed.failure), rerun.log
@@ -45,15 +48,20 @@ def examine(
     return Report(game, len(events), None, *findings), rerun.log
 
 
-def check_log(events: list[Any], chance: Chance | None = None) -> tuple[Rerun, Failure | None]:
-    """Check the chain, the seeds and the rules, and name the earliest fault of any of them."""
+def check_log(
+    events: list[Any], chance: Chance | None = None, *, cut_off: bool = False
+) -> tuple[Rerun, Failure | None]:
+    """Check the chain, the seeds and the rules, and name the earliest fault of any of them.
+
+    `cut_off` says that the end is known to be missing, so the events before it get no blame.
+    """
     seeds: dict[int, bytes] = {}
     failure, sound = None, events
     try:
         _check_chain_and_seeds(events, seeds)
     except CheckFailed as failed:
         failure, sound = failed.failure, events[: (failed.failure.version or 1) - 1]
-    rerun = Rerun(sound, seeds, chance, cut_short=failure is not None)
+    rerun = Rerun(sound, seeds, chance, cut_short=cut_off or failure is not None)
     try:
         rerun.run()
     except CheckFailed as failed:
@@ -121,11 +129,12 @@ def _check_shape(version: int, event: object) -> None:
         raise CheckFailed(version, "chain", f"Version {event['version']} stands in its place.")
 
 
-def _check_signature(record: Mapping[str, Any], state: State, keys: Collection[str]) -> Receipt:
+def _check_signature(
+    record: Mapping[str, Any], receipt: Receipt | None, state: State, keys: Collection[str]
+) -> Receipt:
     last = state.version
     if record.keys() != _RECORD_FIELDS or record["game"] != state.setup.id:
         raise CheckFailed(None, "signature", "The record's own fields are not those of this game.")
-    receipt = genuine_receipt(record["receipt"])
     if receipt is None:
         raise CheckFailed(last, "signature", "The signature is not valid.")
     if receipt["version"] != last:
