@@ -6,7 +6,7 @@ from typing import Any
 from durak import events as e
 from durak.cards import BIT, SAME_SUIT, CardSet, card_set
 from durak.errors import InvalidInput
-from durak.state import Bout, Deal, Round, State
+from durak.state import Bout, Deal, Round, State, make
 
 
 def evolve(state: State | None, event: e.Event) -> State:
@@ -63,33 +63,38 @@ def _first_attacker_chosen(round: Round, event: e.FirstAttackerChosen) -> Round:
 def _attacked(round: Round, event: e.Attacked) -> Round:
     deal, hands, pile, bout, discard, idle, out = round
     attacker, defender, attacks, defenses, taken, passed = bout
-    bout = Bout(attacker, defender, (*attacks, event.card), defenses, taken, passed)
-    return Round(deal, _toggled(hands, event.seat, BIT[event.card]), pile, bout, discard, idle, out)
+    hands = _toggled(hands, event.seat, BIT[event.card])
+    bout = make(Bout, (attacker, defender, (*attacks, event.card), defenses, taken, passed))
+    return make(Round, (deal, hands, pile, bout, discard, idle, out))
 
 
 def _defended(round: Round, event: e.Defended) -> Round:
     deal, hands, pile, bout, discard, idle, out = round
-    bout = Bout(bout.attacker, bout.defender, bout.attacks, (*bout.defenses, event.card))
-    return Round(deal, _toggled(hands, event.seat, BIT[event.card]), pile, bout, discard, idle, out)
+    attacker, defender, attacks, defenses, _, _ = bout
+    hands = _toggled(hands, event.seat, BIT[event.card])
+    bout = make(Bout, (attacker, defender, attacks, (*defenses, event.card), False, ()))
+    return make(Round, (deal, hands, pile, bout, discard, idle, out))
 
 
 def _transferred(round: Round, event: e.Transferred) -> Round:
     deal, hands, pile, bout, discard, idle, out = round
+    hands = _toggled(hands, event.seat, BIT[event.card])
     bout = Bout(event.seat, event.defender, (*bout.attacks, event.card), bout.defenses)
-    return Round(deal, _toggled(hands, event.seat, BIT[event.card]), pile, bout, discard, idle, out)
+    return make(Round, (deal, hands, pile, bout, discard, idle, out))
 
 
 def _taken(round: Round, event: e.Taken) -> Round:
     deal, hands, pile, bout, discard, idle, out = round
-    bout = Bout(bout.attacker, bout.defender, bout.attacks, bout.defenses, True)
-    return Round(deal, hands, pile, bout, discard, idle, out)
+    attacker, defender, attacks, defenses, _, _ = bout
+    bout = make(Bout, (attacker, defender, attacks, defenses, True, ()))
+    return make(Round, (deal, hands, pile, bout, discard, idle, out))
 
 
 def _attack_ended(round: Round, event: e.AttackEnded) -> Round:
     deal, hands, pile, bout, discard, idle, out = round
     attacker, defender, attacks, defenses, taken, passed = bout
-    bout = Bout(attacker, defender, attacks, defenses, taken, (*passed, event.seat))
-    return Round(deal, hands, pile, bout, discard, idle, out)
+    bout = make(Bout, (attacker, defender, attacks, defenses, taken, (*passed, event.seat)))
+    return make(Round, (deal, hands, pile, bout, discard, idle, out))
 
 
 def _bout_ended(round: Round, event: e.BoutEnded) -> Round:
@@ -97,22 +102,21 @@ def _bout_ended(round: Round, event: e.BoutEnded) -> Round:
     _, taken_by, cards, attacker, defender, _ = event
     if attacker is None or defender is None:
         attacker, defender = bout.attacker, bout.defender
-    bout = Bout(attacker, defender)
+    bout = make(Bout, (attacker, defender, (), (), False, ()))
     if taken_by is None:
-        return Round(deal, hands, pile, bout, discard | card_set(cards), 0, out)
+        return make(Round, (deal, hands, pile, bout, discard | card_set(cards), 0, out))
     hands = _toggled(hands, taken_by, card_set(cards))
-    return Round(deal, hands, pile, bout, discard, idle + 1, out)
+    return make(Round, (deal, hands, pile, bout, discard, idle + 1, out))
 
 
 def _cards_drawn(round: Round, event: e.CardsDrawn) -> Round:
     deal, hands, pile, bout, discard, _, out = round
     hands = _toggled(hands, event.seat, card_set(event.cards))
-    return Round(deal, hands, pile[len(event.cards) :], bout, discard, 0, out)
+    return make(Round, (deal, hands, pile[len(event.cards) :], bout, discard, 0, out))
 
 
 def _went_out(round: Round, event: e.WentOut) -> Round:
-    deal, hands, pile, bout, discard, idle, out = round
-    return Round(deal, hands, pile, bout, discard, idle, (*out, event.seats))
+    return round._replace(out=(*round.out, event.seats))
 
 
 ROUND_CHANGES: dict[str, Callable[[Round, Any], Round]] = {

@@ -13,7 +13,7 @@ from durak.evolve import replay
 from durak.options import resolve_options
 from durak.play import Outcome, advance, legal_moves
 from durak.referee import Referee, book_of, decide
-from durak.state import State
+from durak.state import Round, State
 from durak.views import View, view_of
 from durak.wire import EventJson, event_json, parse_deals
 
@@ -43,7 +43,8 @@ class Game:
         create = CreateGame(game_id, options, self._chance.commitment, deals=parse_deals(deals))
 
         self._log = decide(None, create, self._chance)
-        self._state = replay(self._log)
+        self._settled = replay(self._log)
+        self._round: Round | None = None  # moves change only this, so they leave the rest alone
         self._referee = Referee(book_of(self._state))
         self._round_start = 0
         self._turn: int | None = None
@@ -67,40 +68,34 @@ class Game:
 
     @property
     def scores(self) -> tuple[int, ...]:
-        return self._state.scores
+        return self._settled.scores
 
     @property
     def winners(self) -> tuple[int, ...]:
-        return self._state.winners or ()
+        return self._settled.winners or ()
 
     @property
     def rounds_ended(self) -> int:
-        return self._state.rounds_ended
+        return self._settled.rounds_ended
 
     def play(self, action: Action | str | Mapping[str, Any], seat: int | None = None) -> None:
         """Act for `seat`, by default the one with the turn.
 
         Raises `InvalidInput` for what is no action, and `Refusal` for one that a rule forbids.
         """
-        state, turn = self._state, self._turn
+        round, turn = self._round, self._turn
         # A listed action has been through the rules already.
-        if (
-            seat is None
-            and turn is not None
-            and isinstance(action, Action)
-            and action in self._legal
-            and state.round is not None
-        ):
-            book, log = self._referee.book, self._log
-            round, result = advance(book, state.round, turn, action, log)
-            self._state = state = state.with_round(round, len(log) - state.version)
+        if seat is None and type(action) is Action and action in self._legal:
+            assert round is not None and turn is not None
+            book = self._referee.book
+            self._round, result = advance(book, round, turn, action, self._log)
             if isinstance(result, Outcome):
-                self._record(self._referee.end_round(state, result, self._chance))
+                self._record(self._referee.end_round(self._state, result, self._chance))
             else:
-                self._turn, self._legal = result, tuple(legal_moves(book, round, result))
+                self._turn, self._legal = result, tuple(legal_moves(book, self._round, result))
         else:
             command = Act((turn or 0) if seat is None else seat, parse_action(action))
-            self._record(self._referee.act(state, command, self._chance))
+            self._record(self._referee.act(self._state, command, self._chance))
 
     def view(self, seat: int | None = None) -> View:
         """What `seat`, or with `None` a spectator, sees now."""
@@ -119,19 +114,26 @@ class Game:
         """The events of the latest round alone, which is what a bot is given."""
         return self.events(seat, after=self._round_start)
 
+    @property
+    def _state(self) -> State:
+        if self._round is None:
+            return self._settled
+        return self._settled.with_round(self._round, len(self._log) - self._settled.version)
+
     def _checked(self, seat: int | None) -> int | None:
-        if seat is not None and seat not in range(len(self._state.players)):
+        if seat is not None and seat not in range(len(self._settled.players)):
             raise InvalidInput(f"Nobody sits in seat {seat!a:.40}.")
         return seat
 
     def _record(self, events: list[e.Event]) -> None:
+        self._settled = state = replay(events, self._state)
+        self._round = state.round
         for event in events:
             if event.type == "dealer_chosen":
                 self._round_start = len(self._log)
             self._log.append(event)
-        self._state = replay(events, self._state)
-        self._turn = turn = self._referee.turn(self._state)
-        self._legal = () if turn is None else tuple(self._referee.legal_actions(self._state, turn))
+        self._turn = turn = self._referee.turn(state)
+        self._legal = () if turn is None else tuple(self._referee.legal_actions(state, turn))
 
 
 def log_of(game: Game) -> Sequence[e.Event]:

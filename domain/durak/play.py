@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from durak import events as e
 from durak.actions import ATTACK, CARD_ACTIONS, DEFEND, END_ATTACK, MOVES, TAKE, TRANSFER, Action
-from durak.cards import ANY_CARD, BIT, CARDS
+from durak.cards import ANY_CARD, BIT, CARDS, SAME_SUIT, SUITS, CardSet, cards_in
 from durak.evolve import ROUND_CHANGES
 from durak.rules.book import Rulebook, Sight
 from durak.rules.rule import Question, Rule
-from durak.state import Round
+from durak.state import Round, make
 
 
 class Outcome(NamedTuple):
@@ -20,8 +20,20 @@ class Outcome(NamedTuple):
     scorers: e.Seats
 
 
+class _Listed(dict[CardSet, tuple[Action, ...]]):
+    """The actions of one type for a set of cards within a suit, worked out on first use."""
+
+    def __init__(self, kind: str) -> None:
+        self._kind = kind
+
+    def __missing__(self, cards: CardSet) -> tuple[Action, ...]:
+        self[cards] = tuple(Action(self._kind, card) for card in cards_in(cards))
+        return self[cards]
+
+
 # Actions and their events are immutable and few, so each is made once.
-_CARD_ACTIONS = {kind: {BIT[card]: Action(kind, card) for card in CARDS} for kind in CARD_ACTIONS}
+_CLUBS, _DIAMONDS, _HEARTS, _SPADES = (SAME_SUIT["A" + suit] for suit in SUITS)
+_CARD_ACTIONS = {kind: _Listed(kind) for kind in CARD_ACTIONS}
 _BARE_ACTIONS = {kind: Action(kind) for kind in MOVES if kind not in CARD_ACTIONS}
 _MOVE_EVENTS: list[dict[Action, e.Event]] = [
     {
@@ -35,32 +47,34 @@ _MOVE_EVENTS: list[dict[Action, e.Event]] = [
 
 
 def card_counts(round: Round) -> list[int]:
-    return list(map(int.bit_count, round.hands))
+    return [*map(int.bit_count, round.hands)]
 
 
 def _sight(book: Rulebook, round: Round, seat: int) -> Sight:
-    return Sight(book, seat, round.hands[seat], round.bout, round.deal.trumps, card_counts(round))
+    deal, hands, _, bout, _, _, _ = round
+    return make(Sight, (book, seat, hands[seat], bout, deal.trumps, [*map(int.bit_count, hands)]))
 
 
 def legal_moves(book: Rulebook, round: Round, seat: int) -> list[Action]:
     """The moves of the seat that has the turn: what every restriction allows."""
     sight = _sight(book, round, seat)
-    moves = []
-    for kind, checks in book.move_checks.items():
-        allowed = ANY_CARD
-        for check in checks:
-            allowed &= check(sight)
-            if not allowed:
-                break
-        else:
-            if kind in _BARE_ACTIONS:
-                moves.append(_BARE_ACTIONS[kind])
-                continue
-            actions = _CARD_ACTIONS[kind]
-            while allowed:
-                lowest = allowed & -allowed
-                moves.append(actions[lowest])
-                allowed ^= lowest
+    moves: list[Action] = []
+    for first_check, group in book.move_checks:
+        if not (allowed_at_first := first_check(sight)):
+            continue
+        for kind, checks in group:
+            allowed = allowed_at_first
+            for check in checks:
+                allowed &= check(sight)
+                if not allowed:
+                    break
+            else:
+                if kind in _BARE_ACTIONS:
+                    moves.append(_BARE_ACTIONS[kind])
+                else:
+                    listed = _CARD_ACTIONS[kind]
+                    moves += listed[allowed & _CLUBS] + listed[allowed & _DIAMONDS]
+                    moves += listed[allowed & _HEARTS] + listed[allowed & _SPADES]
     return moves
 
 
@@ -137,11 +151,11 @@ def _close_bout(book: Rulebook, round: Round, events: list[e.Event]) -> Round:
     if defender is None:
         attacker = None
 
-    ended = e.BoutEnded(clearing.id, taken_by, cards, attacker, defender)
+    ended = make(e.BoutEnded, (clearing.id, taken_by, cards, attacker, defender, "bout_ended"))
     events.append(ended)
     round = ROUND_CHANGES["bout_ended"](round, ended)
     for seat, drawn in draws:
-        draw = e.CardsDrawn(book.draws.id, seat, round.pile[:drawn])
+        draw = make(e.CardsDrawn, (book.draws.id, seat, round.pile[:drawn], "cards_drawn"))
         events.append(draw)
         round = ROUND_CHANGES["cards_drawn"](round, draw)
     return round

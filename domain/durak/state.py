@@ -8,6 +8,10 @@ from durak.events import Cards, GameCreated, PlayerJoined, RoundEnded, Seats
 Status: TypeAlias = Literal["waiting", "playing", "finished"]
 
 
+# `make(Bout, (every, field, ...))` skips the constructor that would be a fifth of a move's cost.
+make = tuple.__new__
+
+
 class Bout(NamedTuple):
     """One attack and its defense. All of it is public. `defenses[i]` beat `attacks[i]`."""
 
@@ -69,4 +73,5 @@ class State(NamedTuple):
 
     def with_round(self, round: Round, event_count: int) -> "State":
         setup, version, players, scores, _, last_result, winners = self
-        return State(setup, version + event_count, players, scores, round, last_result, winners)
+        version += event_count
+        return make(State, (setup, version, players, scores, round, last_result, winners))

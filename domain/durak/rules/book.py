@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from durak.actions import MOVES
-from durak.cards import CARDS, CardSet
+from durak.cards import ANY_CARD, CARDS, CardSet
 from durak.errors import DurakError
 from durak.events import Seats
 from durak.options import Options
@@ -21,6 +21,13 @@ class Sight(NamedTuple):
     bout: Bout
     trumps: CardSet
     card_counts: Sequence[int]
+
+
+Check = Callable[[Sight], CardSet]
+
+
+def _anything(sight: Sight) -> CardSet:
+    return ANY_CARD
 
 
 class Standing(NamedTuple):
@@ -45,7 +52,14 @@ class Rulebook:
         self.rules = tuple(rule for rule in chosen if rule.id not in replaced)
         topics: list[Topic] = [*Gate, *Question, *MOVES]
         self.about = {t: tuple(rule for rule in self.rules if t in rule.topics) for t in topics}
-        self.move_checks = {move: tuple(rule.code for rule in self.about[move]) for move in MOVES}
+
+        # Moves are grouped under their first restriction, which often rules out a whole group.
+        groups: dict[Check, list[tuple[str, list[Check]]]] = {}
+        for move in MOVES:
+            checks: list[Check] = [rule.code for rule in self.about[move]]
+            first, *rest = checks or [_anything]
+            groups.setdefault(first, []).append((move, rest))
+        self.move_checks = list(groups.items())
 
         # What depends on the options alone is asked once, here.
         seats = range(options.players)
