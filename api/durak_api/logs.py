@@ -1,35 +1,51 @@
 """Logs as one JSON object a line, on standard error."""
 
-import json
+import contextlib
 import logging
+import os
 import traceback
+from collections.abc import Mapping
 from contextvars import ContextVar
 
-from durak_api.times import format_time
+import orjson
+
+from durak_api.terminal import printable
+from durak_api.times import format_time, now_ms
 
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
+_access = logging.getLogger("durak.access")
 
 
-class JsonFormatter(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        line = {
-            "at": format_time(int(record.created * 1000)),
-            "level": record.levelname.lower(),
-            "logger": record.name,
-            "message": record.getMessage(),
-            "request_id": request_id.get(),
-            **getattr(record, "facts", {}),
-        }
+def _write(level: str, source: str, message: str, facts: Mapping[str, object]) -> None:
+    line = {
+        "at": format_time(now_ms()),
+        "level": level,
+        "logger": source,
+        "message": message,
+        "request_id": request_id.get(),
+        **facts,
+    }
+    with contextlib.suppress(OSError):  # a full disk must not fail the request too
+        os.write(2, orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE))
+
+
+def log_request(facts: Mapping[str, object]) -> None:
+    """Written directly, since `logging` would take a tenth of a move's time."""
+    if _access.isEnabledFor(logging.INFO):
+        _write("info", _access.name, "request", facts)
+
+
+class _JsonLines(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        facts: dict[str, object] = {}
         if record.exc_info and record.exc_info[0]:
             # Without the exception's message, which could quote a card or a token.
-            line["error"] = record.exc_info[0].__name__
             frames = traceback.extract_tb(record.exc_info[2])
-            line["trace"] = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]
-        return json.dumps(line)
+            facts["error"] = record.exc_info[0].__name__
+            facts["trace"] = [printable(f"{f.filename}:{f.lineno} {f.name}") for f in frames]
+        _write(record.levelname.lower(), record.name, printable(record.getMessage()), facts)
 
 
 def configure_logging(level: str) -> None:
-    handler = logging.StreamHandler()
-    handler.setFormatter(JsonFormatter())
-    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    logging.basicConfig(handlers=[_JsonLines()], level=logging.WARNING, force=True)
     logging.getLogger("durak").setLevel(level.upper())

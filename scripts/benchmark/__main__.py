@@ -8,7 +8,7 @@ from scripts.benchmark.measures import MEASURES, Run
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(list(MEASURES)))
-@click.option("--seconds", type=click.FloatRange(0.1, 60), default=4.0, help="For each turn.")
+@click.option("--seconds", type=click.FloatRange(0.1, 5), default=1.5, help="For each turn.")
 def main(names: tuple[str, ...], seconds: float) -> None:
     """Run all the measures, or those named. Needs Linux, and Node for the throughput peer."""
     # Beside the checkout and not in /tmp, which may be memory, where an fsync is free.

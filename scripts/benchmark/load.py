@@ -95,25 +95,26 @@ class Table:
 
 
 async def peak_rate(port: int, seconds: float, *, keyed: bool = False, look: bool = False) -> float:
-    """Moves a second, each table moving as soon as it can. Setting up games is in the time."""
-    for seed in range(TABLES):
-        script(seed)
+    """Moves a second, each table moving as soon as it can."""
+    lines, tables = await _seated(port)
     began = time.perf_counter()
 
-    async def play(seed: int) -> int:
-        line, made = await Line.to(port), 0
-        while True:
-            table = await Table.open(line, seed)
-            for move in table.moves:
-                if time.perf_counter() - began > seconds:
-                    line.close()
-                    return made
-                if look:
-                    await line.call(table.path, None, table.auth[move.seat])
-                await table.play(line, move, keyed)
-                made += 1
+    async def play(table: Table, line: Line) -> int:
+        for made, move in enumerate(table.moves):
+            if time.perf_counter() - began > seconds:
+                line.close()
+                return made
+            if look:
+                await line.call(table.path, None, table.auth[move.seat])
+            await table.play(line, move, keyed)
+        raise RuntimeError("a series ended before the turn did: use fewer --seconds")
 
-    return sum(await asyncio.gather(*map(play, range(TABLES)))) / (time.perf_counter() - began)
+    return sum(await asyncio.gather(*map(play, tables, lines))) / (time.perf_counter() - began)
+
+
+async def _seated(port: int) -> tuple[list[Line], list[Table]]:
+    lines = [await Line.to(port) for _ in range(TABLES)]
+    return lines, [await Table.open(line, seed, points=12) for seed, line in enumerate(lines)]
 
 
 async def empty_rate(port: int, seconds: float) -> float:
@@ -153,8 +154,7 @@ async def latencies(
             await asyncio.sleep(due - time.perf_counter())
             replies.append(await table.play(line, move))
 
-    lines = [await Line.to(port) for _ in range(TABLES)]
-    tables = [await Table.open(line, seed, points=12) for seed, line in enumerate(lines)]
+    lines, tables = await _seated(port)
     streams = [await Line.to(stream_port) for _ in tables] if stream_port else []
     listeners = []
     for table, stream in zip(tables, streams, strict=False):

@@ -18,7 +18,8 @@ from scripts.benchmark.load import Line, Table, percentile_ms
 from scripts.harness.postgres import Cluster, find_postgres
 from scripts.harness.server import DURAK, Server
 
-_TURNS = 3
+_TURNS = 11
+_PACED_SECONDS = 10
 _IDLE_STREAMS = 2000
 _EXPERT_GAMES = 8
 _ROOT = str(Path(__file__).parents[2])
@@ -79,7 +80,7 @@ def _latency(run: Run, db: str, store: str) -> Iterator[str]:
         peak = run.median_peak(one)
         yield f"{store}, with a second server following: {peak:,.0f} moves a second at peak"
         for where, other in (("the same server", one), ("another server", two)):
-            paced = load.latencies(one.port, peak / 2, 2 * run.seconds, other.port)
+            paced = load.latencies(one.port, peak / 2, _PACED_SECONDS, other.port)
             replies, arrivals = asyncio.run(paced)
             yield (
                 f"{store}, half of peak, streams on {where}: move p50 "
@@ -112,7 +113,7 @@ def streams(run: Run) -> Iterator[str]:
             idle[-1].send(f"/v1/games/{game['id']}/stream")
             await idle[-1].reader.readuntil(b"game_created")
         kept = []
-        for _ in range(_TURNS + 1):  # long enough for a round of heartbeats
+        for _ in range(_TURNS):  # long enough for rounds of heartbeats
             rates = [await load.peak_rate(s.port, run.seconds) for s in (plain, loaded)]
             kept.append(rates[1] / rates[0])
         if f"durak_open_streams {_IDLE_STREAMS}.0".encode() not in await line.call("/metrics"):
@@ -195,7 +196,7 @@ def experts(run: Run) -> Iterator[str]:
             paths.append(f"/v1/games/{game['id']}")
             for _ in range(2):
                 await line.post(f"{paths[-1]}/players", {"bot": "expert"})
-        replies, _ = await load.latencies(server.port, rate, 2 * run.seconds)
+        replies, _ = await load.latencies(server.port, rate, _PACED_SECONDS)
         views = [json.loads(await line.call(path)) for path in paths]
         line.close()
         if any(view["status"] != "playing" for view in views):
@@ -213,8 +214,8 @@ def library(run: Run) -> Iterator[str]:
     peer = peers.install_durakgame(run.folder / "durakgame")
     rates = _medians(
         {
-            "ours": lambda: peers.library_rate(run.seconds / 2),
-            "theirs": lambda: peers.durakgame_rate(peer, run.seconds / 2),
+            "ours": lambda: peers.library_rate(run.seconds / 3),
+            "theirs": lambda: peers.durakgame_rate(peer, run.seconds / 3),
         }
     )
     ours, theirs = rates.values()

@@ -25,9 +25,9 @@ OPERATIONS = [
 # Any origin may call: a seat is a bearer token, never a cookie, so there is nothing to borrow.
 _EVERY_REPLY = [
     ("Access-Control-Allow-Origin", "*"),
-    ("Access-Control-Expose-Headers", "Location, Retry-After, X-Request-Id"),
     ("X-Content-Type-Options", "nosniff"),
 ]
+_EXPOSED = ("Access-Control-Expose-Headers", "Location, Retry-After, X-Request-Id")
 _PREFLIGHT = [
     ("Access-Control-Allow-Methods", "GET, POST"),
     (
@@ -56,12 +56,14 @@ def create_app(service: Service) -> Flask:
 
     def observed(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         def start(status: str, headers: list[tuple[str, str]], *rest: Any) -> Any:
+            if "Cache-Control" not in dict(headers):
+                headers.append(("Cache-Control", "no-store"))
+            if "HTTP_ORIGIN" in environ:
+                headers.append(_EXPOSED)
             headers += _EVERY_REPLY
             headers.append(("X-Request-Id", request_id.get() or ""))
             if environ["REQUEST_METHOD"] == "OPTIONS":
                 headers += _PREFLIGHT
-            if not any(name == "Cache-Control" for name, _ in headers):
-                headers.append(("Cache-Control", "no-store"))
             observing.finish(_current_request(), int(status[:3]), parts.metrics)
             return start_response(status, headers, *rest)
 

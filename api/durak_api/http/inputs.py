@@ -13,6 +13,7 @@ from durak_api.strict_json import BadJson, parse_json
 from durak_api.terminal import printable
 
 MAX_BODY_BYTES = 64 * 1024
+_JSON = "application/json"
 _MAX_ERRORS = 20
 _INTEGER = re.compile("-?[0-9]{1,40}")
 _NUMBER = re.compile("-?[0-9]{1,40}([.][0-9]+)?([eE][+-]?[0-9]+)?")
@@ -20,7 +21,8 @@ _NUMBER = re.compile("-?[0-9]{1,40}([.][0-9]+)?([eE][+-]?[0-9]+)?")
 
 def load_body(request: Request, shape: fields.Field[Any], required: bool) -> Any:
     raw = _body_bytes(request)
-    if raw and request.mimetype != "application/json":
+    is_json = request.environ.get("CONTENT_TYPE") == _JSON or request.mimetype == _JSON
+    if raw and not is_json:
         sent = request.mimetype or "no content type"
         detail = f"Send the body as Content-Type: application/json, not {sent!a:.60}."
         raise Problem("unsupported_media_type", detail)
@@ -60,7 +62,7 @@ def load_headers(request: Request, schema: Schema) -> Any:
 
 
 def bearer_token(request: Request) -> str | None:
-    header = request.headers.get("Authorization")
+    header: str | None = request.environ.get("HTTP_AUTHORIZATION")
     if header is None:
         return None
     scheme, _, token = header.strip().partition(" ")
@@ -71,18 +73,26 @@ def bearer_token(request: Request) -> str | None:
 
 def _body_bytes(request: Request) -> bytes:
     raw, declared = b"", request.content_length
-    if (declared or 0) <= MAX_BODY_BYTES:
-        try:
-            while len(raw) <= MAX_BODY_BYTES and len(raw) != declared:
-                chunk = request.stream.read(MAX_BODY_BYTES + 1 - len(raw))
-                if not chunk:
-                    break
-                raw += chunk
-        except Exception:  # each server has its own errors for a stalled or badly framed body
-            raise Problem("bad_request", "The body did not arrive whole.") from None
-    if max(len(raw), declared or 0) > MAX_BODY_BYTES:
-        raise Problem("body_too_large", f"The body is larger than {MAX_BODY_BYTES // 1024} KiB.")
+    if (declared or 0) > MAX_BODY_BYTES:
+        raise _too_large()
+    # A server that ends the input itself needs none of Werkzeug's guards.
+    environ = request.environ
+    stream = environ["wsgi.input"] if environ.get("wsgi.input_terminated") else request.stream
+    try:
+        wanted = MAX_BODY_BYTES + 1 if declared is None else declared
+        while len(raw) < wanted and (chunk := stream.read(wanted - len(raw))):
+            raw += chunk
+    except Exception:  # each server has its own errors for a stalled or badly framed body
+        declared = -1
+    if len(raw) > MAX_BODY_BYTES:
+        raise _too_large()
+    if declared not in (None, len(raw)):
+        raise Problem("bad_request", "The body did not arrive whole.")
     return raw
+
+
+def _too_large() -> Problem:
+    return Problem("body_too_large", f"The body is larger than {MAX_BODY_BYTES // 1024} KiB.")
 
 
 def _typed(text: str, field: fields.Field[Any] | None) -> object:

@@ -1,17 +1,16 @@
 """Request ids, the access log and metrics. None of them sees a token, a body or a query."""
 
-import logging
 import os
 import re
 import time
+from functools import cache
 
 from flask import Request
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 
-from durak_api.logs import request_id
+from durak_api.logs import log_request, request_id
 
-logger = logging.getLogger("durak.access")
 _SAFE_ID = re.compile("[A-Za-z0-9._-]{1,64}")
 _METHODS = ("GET", "POST", "HEAD", "OPTIONS")
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 60)
@@ -20,13 +19,14 @@ _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 60)
 class Metrics:
     def __init__(self) -> None:
         self._registry = registry = CollectorRegistry()
-        self.requests = Histogram(
+        requests = Histogram(
             "durak_request_seconds",
             "Time to the start of a response.",
             ["method", "route", "status"],
             buckets=_BUCKETS,
             registry=registry,
         )
+        self.requests = cache(requests.labels)
         self.events = Counter("durak_events", "Events appended to games.", registry=registry)
         self.streams = Gauge(
             "durak_open_streams",
@@ -54,8 +54,8 @@ def finish(request: Request, status: int, metrics: Metrics) -> None:
     seconds = time.perf_counter() - request.environ["durak.began"]
     method = request.method if request.method in _METHODS else "other"
     route = request.url_rule.rule if request.url_rule else "unknown"
-    metrics.requests.labels(method, route, status).observe(seconds)
+    metrics.requests(method, route, status).observe(seconds)
     facts = {"method": method, "route": route, "status": status, "ms": round(seconds * 1000, 2)}
     if request.view_args and "game_id" in request.view_args:
-        facts["game"] = request.view_args["game_id"][:8]  # the whole id is an invitation
-    logger.info("request", extra={"facts": facts})
+        facts["game"] = ascii(request.view_args["game_id"][:8])[1:-1]  # a whole id is an invitation
+    log_request(facts)

@@ -38,7 +38,7 @@ class _Application(BaseApplication):  # type: ignore[misc]
         from durak_api.http.app import create_app
         from durak_api.service.running import Service
 
-        configure_logging(self._settings.log_level)  # again, for locks that gevent knows
+        configure_logging(self._settings.log_level)  # again, with locks that gevent knows
         self.service = Service(self._settings)
         return create_app(self.service)
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import gc
 import json
 import signal
 import socket
@@ -14,6 +15,7 @@ from gunicorn.workers.ggevent import GeventWorker
 from durak_api.service.problems import Problem
 
 _STALLED_SECONDS = 30  # for a client that neither sends its body nor reads our reply
+_REQUESTS_PER_TURN = 4
 _PR_SET_PDEATHSIG = 1
 
 
@@ -25,14 +27,41 @@ def _linger(sock: socket.socket) -> None:
             gevent.sleep(0)
 
 
+class _Coalescing:
+    """A socket that sends a reply's head and body in one system call, and so in one packet."""
+
+    def __init__(self, sock: socket.socket) -> None:
+        self._sock, self._head, self._begun = sock, b"", False
+
+    def __getattr__(self, name: str) -> Any:
+        self.flush()
+        return getattr(self._sock, name)
+
+    def sendall(self, data: bytes) -> None:
+        if self._begun:
+            head, self._head = self._head, b""
+            self._sock.sendall(head + data)
+        else:
+            self._head, self._begun = data, True
+
+    def flush(self) -> None:
+        if self._head:
+            self.sendall(b"")
+
+
 class Worker(GeventWorker):  # type: ignore[misc]
     def init_process(self) -> None:
         self._idle: set[socket.socket] = set()
         if sys.platform == "linux":  # a killed server frees its port at once
             ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        # gunicorn looks its settings up dozens of times a request, by way of `__getattr__`.
+        self.cfg.__dict__.update({name: each.get() for name, each in self.cfg.settings.items()})
         super().init_process()
 
     def run(self) -> None:
+        # The collector would otherwise walk every module and cached game, and stall all tables.
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 100)
         try:
             super().run()
         finally:
@@ -49,7 +78,11 @@ class Worker(GeventWorker):  # type: ignore[misc]
         self._idle.discard(sock)
         sock.settimeout(_STALLED_SECONDS)
         try:
-            super().handle_request(listener_name, req, sock, addr)
+            coalescing = _Coalescing(sock)
+            try:
+                super().handle_request(listener_name, req, coalescing, addr)
+            finally:
+                coalescing.flush()
         except TimeoutError:
             raise StopIteration from None
         except StopIteration:
@@ -60,7 +93,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
             raise StopIteration
         sock.settimeout(None)
         self._idle.add(sock)
-        gevent.sleep(0)  # or one busy keep-alive client would starve the others
+        if req.req_number % _REQUESTS_PER_TURN == 0:
+            gevent.sleep(0)  # or one busy keep-alive client would starve the others
 
     def handle_exit(self, sig: int, frame: Any) -> None:
         super().handle_exit(sig, frame)

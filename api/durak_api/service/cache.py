@@ -24,11 +24,13 @@ class LogCache:
 
     def get(self, game_id: str, *, fresh: bool) -> GameLog:
         """Without `fresh` the log may lag the store, which only a write can safely ignore."""
+        log = self.find(game_id)
+        if log is not None and log.version and not fresh:
+            return log
         if not _GAME_ID.fullmatch(game_id):
             raise Problem("game_not_found", "A game's id is 32 lower-case hexadecimal digits.")
         log = self.slot(game_id)
-        if fresh or not log.version:
-            self.refresh(log)
+        self.refresh(log)
         self.keep(log)
         return log
 
