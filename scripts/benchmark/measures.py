@@ -41,14 +41,25 @@ class Run:
         return asyncio.run(load.peak_rate(server.port, self.seconds, **how))
 
     def median_peak(self, server: Server) -> float:
-        return _medians({"peak": lambda: self.peak(server)})["peak"]
+        return _medians({"peak": lambda: self.peak(server)})["peak"][0]
 
 
-def _medians(sides: Mapping[str, Callable[[], float]]) -> dict[str, float]:
-    for warm_up in sides.values():
-        warm_up()
-    turns = [{name: side() for name, side in sides.items()} for _ in range(_TURNS)]
-    return {name: median(turn[name] for turn in turns) for name in sides}
+def _medians(sides: Mapping[str, Callable[[], float]]) -> dict[str, tuple[float, list[float]]]:
+    """For each side, its median rate and, turn by turn, the first side's rate over its own."""
+    rates: dict[str, list[float]] = {name: [] for name in sides}
+    for _ in range(1 + _TURNS):
+        for name, side in sides.items():
+            os.sync()  # or one side's fsync would pay for what another left unwritten
+            rates[name].append(side())
+    first = next(iter(rates.values()))
+    return {  # the first turn only warms up
+        name: (median(own[1:]), [a / b for a, b in zip(first[1:], own[1:], strict=True)])
+        for name, own in rates.items()
+    }
+
+
+def _spread(ratios: list[float]) -> str:
+    return f"{median(ratios):.2f} times, from {min(ratios):.2f} to {max(ratios):.2f}"
 
 
 def throughput(run: Run) -> Iterator[str]:
@@ -63,16 +74,15 @@ def throughput(run: Run) -> Iterator[str]:
         rates = _medians(
             {
                 "durable moves on SQLite": lambda: run.peak(ours),
+                "empty Flask route": lambda: asyncio.run(load.empty_rate(empty.port, run.seconds)),
                 "with an Idempotency-Key": lambda: run.peak(ours, keyed=True),
                 "with a view before each": lambda: run.peak(ours, look=True),
                 "boardgame.io on FlatFile": lambda: peer.rate(files, run.seconds),
                 "boardgame.io in memory": lambda: peer.rate(memory, run.seconds),
-                "empty Flask route": lambda: asyncio.run(load.empty_rate(empty.port, run.seconds)),
             }
         )
-    first = rates["durable moves on SQLite"]
-    for name, rate in rates.items():
-        yield f"{name}: {rate:,.0f} a second (the first is {first / rate:.2f} times this)"
+    for name, (rate, ratios) in rates.items():
+        yield f"{name}: {rate:,.0f} a second (the first line is {_spread(ratios)})"
 
 
 def _latency(run: Run, db: str, store: str) -> Iterator[str]:
@@ -218,8 +228,8 @@ def library(run: Run) -> Iterator[str]:
             "theirs": lambda: peers.durakgame_rate(peer, run.seconds / 3),
         }
     )
-    ours, theirs = rates.values()
-    yield f"self-play moves a second: {ours:,.0f}, durakgame {theirs:,.0f} ({ours / theirs:.2f}×)"
+    (ours, _), (theirs, ratios) = rates.values()
+    yield f"self-play moves a second: {ours:,.0f}, durakgame {theirs:,.0f} ({_spread(ratios)})"
 
 
 MEASURES = {

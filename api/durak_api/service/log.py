@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+import time
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -17,6 +18,8 @@ from durak_api.service.problems import Problem
 from durak_api.store.errors import Damaged
 from durak_api.store.rows import Row
 from durak_api.times import format_time, parse_time
+
+_EVENTS_PER_TURN = 200
 
 
 def token_hash(token: str) -> str:
@@ -70,6 +73,8 @@ class GameLog:
             entries, state = [], self._state
             head = self.entries[-1].hash if self.entries else GENESIS
             for version, row in enumerate(rows, self.version + 1):
+                if version % _EVENTS_PER_TURN == 0:
+                    time.sleep(0)  # a long game must not stall the other tables while it loads
                 try:
                     event = full_event(row)
                     head = link(head, event)

@@ -20,7 +20,7 @@ from durak_api.store.read_models import Statement
 T = TypeVar("T")
 _POOL_SIZE = 6
 _SETUP_LOCK = int.from_bytes(b"durak")
-_NOTIFY_GAP_SECONDS = 0.005  # under load, one look at the log serves many notifications
+_NOTIFY_GAP_SECONDS = 0.01  # under load, one look at the log serves many notifications
 _CONNECTION_DEFAULTS = {
     "connect_timeout": 3,
     "application_name": "durak",
