@@ -1644,6 +1644,7 @@ paths:
                   kind: restriction
                   ruling: false
                   replaces: null
+                  restricts: []
                   examples:
                   - title: Four on 24 cards
                     rules:
@@ -1764,6 +1765,8 @@ paths:
                 kind: restriction
                 ruling: false
                 replaces: null
+                restricts:
+                - end_attack
                 examples:
                 - title: Ending after a defense
                   rules:
@@ -3906,6 +3909,11 @@ components:
           - string
           - 'null'
           description: The rule that is not in force where this one is.
+        restricts:
+          type: array
+          description: The types of move that it can refuse, such as `defend`.
+          items:
+            type: string
         examples:
           type: array
           items:
@@ -3916,6 +3924,7 @@ components:
       - id
       - kind
       - replaces
+      - restricts
       - ruling
       - sentence
       additionalProperties: false

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from durak.actions import MOVES
 from durak.examples import options_of, steps_of
-from durak.rules.rule import Example, Rule
+from durak.rules.rule import Example, Gate, Rule
 
 
 def rule_json(rule: Rule) -> dict[str, Any]:
@@ -14,6 +15,7 @@ def rule_json(rule: Rule) -> dict[str, Any]:
         "kind": rule.kind,
         "ruling": rule.ruling,
         "replaces": rule.replaces,
+        "restricts": [move for move in MOVES if move in rule.topics or Gate.MOVE in rule.topics],
         "examples": [example_json(example) for example in rule.examples],
     }
 

@@ -161,8 +161,7 @@ def test_both_find_that_the_end_was_cut_off(api, record):
         (8, "signature")
     ]
     inside_an_ended_round = record | {"events": record["events"][:50]}
-    assert js_reports([inside_an_ended_round])[0]["failure"]["version"] == 51
-    assert not verify(inside_an_ended_round).valid
+    assert agreed_failures([inside_an_ended_round]) == [(51, "signature")]
 
 
 def test_both_catch_an_operator_who_chains_and_signs_again(record):

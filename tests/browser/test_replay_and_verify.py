@@ -20,6 +20,8 @@ def test_a_replay_steps_scrubs_plays_and_links_to_the_moment(visitor, finished):
     page, events = visitor.page, finished.events()
     visitor.open(f"/#/replay/{finished.id}?v=8")
     visitor.sees_on_table(events[7]["data"]["card"])
+    link = page.locator(".story [aria-current]").get_by_role("link")
+    expect(link).to_have_attribute("href", "rules#attack-must-match-rank")
     visitor.press("Step forward")
     visitor.sees_version(9)
     page.keyboard.press("ArrowLeft")

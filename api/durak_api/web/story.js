@@ -4,6 +4,20 @@ import { chip, chips } from "./cards.js";
 import { el } from "./dom.js";
 import { counted, describeTable, joined, nameOf, namesOf } from "./words.js";
 
+const MOVE_OF = {
+  attacked: "attack",
+  defended: "defend",
+  transferred: "transfer",
+  taken: "take",
+  attack_ended: "end_attack",
+};
+
+/** The rule that an event cites or, for a move, the narrowest of those that it had to pass. */
+export function ruleOf({ type, rule }, rulesInForce) {
+  const passed = rulesInForce.filter(({ restricts }) => restricts.includes(MOVE_OF[type]));
+  return rule ?? passed.sort((a, b) => a.restricts.length - b.restricts.length)[0]?.id;
+}
+
 function roundResult({ data, rule }, players) {
   const ending = rule?.includes("draw") ? " is drawn." : " ends unfinished.";
   if (!data.losers.length) return [`Round ${data.round}`, ending];

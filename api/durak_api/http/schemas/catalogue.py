@@ -25,6 +25,7 @@ class Rule(Schema):
     kind = f.choice(["restriction", "permission", "procedure"])
     ruling = f.flag("It settles a point that published rules leave open.")
     replaces = f.string("The rule that is not in force where this one is.", allow_none=True)
+    restricts = f.many(f.string(), "The types of move that it can refuse, such as `defend`.")
     examples = f.many(WorkedExample)
 
 

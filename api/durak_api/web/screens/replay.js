@@ -6,7 +6,7 @@ import { el, field, fill, linkButton, select } from "../dom.js";
 import { copyButton, linkTo, recordLink } from "../links.js";
 import { analysedRounds, tellMistake } from "../mistakes.js";
 import { seatIn } from "../saved.js";
-import { tell } from "../story.js";
+import { ruleOf, tell } from "../story.js";
 import { Table } from "../table.js";
 import { Timeline } from "../timeline.js";
 import { counted, describeTable, nameOf, nameText, ruleLink } from "../words.js";
@@ -15,8 +15,9 @@ export async function replayScreen(screen) {
   const client = new Client(screen.signal, seatIn(screen.id)?.token);
   const events = await client.eventsAfter(screen.id, 0);
   const game = await client.get(`games/${screen.id}`, { version: events.length });
+  const { rules } = await client.get("rules", { game: screen.id });
   screen.setTitle("Replay");
-  new Replay(screen, client, game, events).start();
+  new Replay(screen, client, game, events, rules).start();
 }
 
 class Replay {
@@ -24,6 +25,7 @@ class Replay {
   #client;
   #game;
   #events;
+  #rules;
   #timeline;
   #viewpoint;
   #catchUp;
@@ -35,7 +37,8 @@ class Replay {
   #analysis = el("div.analysis", { role: "group", "aria-label": "Endgame mistakes" });
   #view = null;
 
-  constructor(screen, client, game, events) {
+  constructor(screen, client, game, events, rules) {
+    this.#rules = rules;
     [this.#screen, this.#client, this.#game, this.#events] = [screen, client, game, events];
     this.#catchUp = screen.guard(() => this.#fetchWanted());
     this.#timeline = new Timeline(events, screen.signal, this.#catchUp);
@@ -153,7 +156,8 @@ class Replay {
       ];
       // The arrow keys walk the list, so only the current line is a stop for Tab.
       const tabindex = isCurrent ? 0 : -1;
-      const link = event.rule && Object.assign(ruleLink(event.rule), { tabIndex: tabindex });
+      const rule = ruleOf(event, this.#rules);
+      const link = rule && Object.assign(ruleLink(rule), { tabIndex: tabindex });
       const jump = el(
         "button",
         {
