@@ -46,17 +46,14 @@ def no_room_for_files(server: Server) -> Iterator[None]:
 
 @contextmanager
 def no_room_in_postgres(cluster: Cluster, db: str) -> Iterator[None]:
-    """Every write raises PostgreSQL's own disk-full error."""
-    tables = ("stored_events", "durak_meta")
+    """Every append raises PostgreSQL's own disk-full error, though other tables have room."""
     body = "BEGIN RAISE 'could not extend file: No space left' USING ERRCODE = 'disk_full'; END"
     cluster.sql(f"CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS $$ {body} $$", db)
-    for table in tables:
-        cluster.sql(
-            f"CREATE TRIGGER no_room BEFORE INSERT ON {table} EXECUTE FUNCTION no_room()", db
-        )
+    cluster.sql(
+        "CREATE TRIGGER no_room BEFORE INSERT ON stored_events EXECUTE FUNCTION no_room()", db
+    )
     yield
-    for table in tables:
-        cluster.sql(f"DROP TRIGGER no_room ON {table}", db)
+    cluster.sql("DROP TRIGGER no_room ON stored_events", db)
 
 
 @contextmanager
@@ -73,11 +70,11 @@ def outage(server: Server, players: Players, fault: Fault) -> str:
     game = http.post("/v1/games").json()["id"]
     with http.stream("GET", f"/v1/games/{game}/stream?after=1") as stream:
         with fault():
-            wait_until(lambda: http.get("/readyz").status_code == 503, "/readyz says so")
-            began = time.monotonic()
+            wait_until(lambda: http.post("/v1/games").status_code == 503, "writes fail")
             refused = http.post("/v1/games")
-            took = time.monotonic() - began
+            took = refused.elapsed.total_seconds()
             require(refused.status_code == 503 and "Retry-After" in refused.headers, "a 503")
+            require(http.get("/readyz").status_code == 503, "/readyz says so")
             require(took < _PROMPT_SECONDS, f"a prompt 503, not {took:.1f} s")
             require(http.get("/healthz").status_code == 200, "the process answers")
         began = time.monotonic()

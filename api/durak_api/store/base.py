@@ -28,6 +28,7 @@ META_SCHEMA = (
 _PAGE = 1000
 _PROBE_BYTES = 32 * 1024  # more than any append, so that a nearly full disk does not pass
 _PROBE_SECONDS = 0.25
+_FAILING_SECONDS = 2.0  # longer than a client waits before it tries again
 
 T = TypeVar("T")
 
@@ -41,7 +42,7 @@ class Store(ABC):
         self.recorder = recorder
         self._events: EventStore[str] = EventStore(RowMapper(), recorder)
         self._commits = GroupCommit(self._write)
-        self._ready_until = 0.0
+        self._ready_until = self._failing_until = 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -100,6 +101,8 @@ class Store(ABC):
 
     def check_ready(self) -> None:
         """Raise `StoreUnavailable` unless a write works."""
+        if time.monotonic() < self._failing_until:  # the probe's table may have room, the log none
+            raise StoreUnavailable("the last append failed")
         if time.monotonic() >= self._ready_until:
             sql = "INSERT INTO durak_meta VALUES ('probe', ?) ON CONFLICT (name) DO UPDATE SET "
             noise = os.urandom(_PROBE_BYTES // 2).hex()
@@ -119,7 +122,12 @@ class Store(ABC):
 
     def _write(self, rows: list[Row], statements: list[Statement]) -> None:
         events: list[Any] = rows
-        self.guarded(lambda: self._events.put(events, statements=statements))
+        try:
+            self.guarded(lambda: self._events.put(events, statements=statements))
+        except StoreUnavailable:
+            self._failing_until = time.monotonic() + _FAILING_SECONDS
+            raise
+        self._failing_until = 0.0
 
     def _scan(self, after: int, where: str, values: tuple[Any, ...]) -> Iterator[Any]:
         at = self.position_column
