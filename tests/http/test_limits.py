@@ -55,3 +55,10 @@ def test_the_cache_is_bounded_and_dropping_it_changes_nothing(start_api):
         assert table.events(1) == table.through(none).events(1)
     assert 0 < small.service.cache.weight <= 60 and len(small.service.cache.in_use()) <= 2
     assert none.service.cache.in_use() == []
+
+
+def test_a_game_longer_than_the_cache_is_not_replayed_for_every_move(start_api):
+    api = start_api(cache_events=40)
+    table = api.table()
+    version = table.play(40)["version"]
+    assert api.service.cache.find(table.id).version == version > 40

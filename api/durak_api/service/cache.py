@@ -53,7 +53,8 @@ class LogCache:
             log.load(rows)
 
     def keep(self, log: GameLog) -> None:
-        weight = log.state.version + _OVERHEAD_IN_EVENTS
+        # Uncapped, a game longer than the cache would be replayed whole for each of its moves.
+        weight = min(log.state.version, self._max_events // 4) + _OVERHEAD_IN_EVENTS
         with self._lock:
             self.weight += weight - self._recent.pop(log, 0)
             self._recent[log] = weight
