@@ -2497,7 +2497,7 @@ components:
       - version
       additionalProperties: false
     ClaimTimeoutAction:
-      description: Win against a player whose deadline has passed.
+      description: End the game as a loss for an opponent whose deadline has passed.
       type: object
       properties:
         type:
@@ -2875,7 +2875,7 @@ components:
           - string
           - 'null'
           format: date-time
-          description: After this, another player may `claim_timeout`.
+          description: After this, an opponent may `claim_timeout`.
         players:
           type: array
           items:

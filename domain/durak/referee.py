@@ -106,7 +106,8 @@ class Referee:
     def _standing(self, state: State, seat: int, waited_ms: int) -> Standing:
         allowed = state.setup.seconds_per_move
         overdue = allowed is not None and waited_ms > allowed * 1000
-        return Standing(state.status, seat, self.turn(state), overdue)
+        turn = self.turn(state)
+        return Standing(state.status, seat, turn, overdue, turn in self.book.opponents[seat])
 
     def _closed_gate(self, gate: Gate, standing: Standing) -> Rule | None:
         for rule in self.book.about[gate]:

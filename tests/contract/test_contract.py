@@ -43,7 +43,7 @@ def test_responses_have_the_fields_of_their_schemas_and_no_others(api):
         table = api.table(rules=rules, seconds_per_move=60, visibility="public")
         view = table.play(seed=seed, until=lambda view: view["last_result"])
         api.skip(61)
-        table.act(int(view["round"]["turn"] == 0), ["resign", "claim_timeout"][seed % 2])
+        table.act(1 - view["round"]["turn"] % 2, ["resign", "claim_timeout"][seed % 2])
         assert games.Game().validate(table.view(0, version=40, reveal=True)) == {}
         assert games.GameList().validate(api.get("/v1/games").json()) == {}
         record = table.read("/record")

@@ -16,7 +16,8 @@ export function actionLabel({ type }, { rules }) {
   const labels = {
     take: "Take",
     end_attack: rules.players > 2 ? "Pass" : "End attack",
-    claim_timeout: "Claim the win on time",
+    claim_timeout:
+      rules.players > 2 && !rules.teams ? "End the game on time" : "Claim the win on time",
   };
   return labels[type] ?? type;
 }

@@ -37,6 +37,7 @@ class Standing(NamedTuple):
     seat: int | None = None
     turn: int | None = None
     overdue: bool = False
+    opposes_turn: bool = False
     commitment_differs: bool = False
 
 

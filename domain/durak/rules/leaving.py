@@ -14,7 +14,7 @@ TIMEOUT_RULE = "timeout-needs-deadline"
 @chapter.rule(
     TIMEOUT_RULE,
     "In a game with `seconds_per_move`, a player loses on time when the deadline has passed and "
-    "another player claims it; until then a late move counts.",
+    "an opponent claims it; until then a late move counts.",
     Gate.CLAIM_TIMEOUT,
     ruling=True,
     examples=[
@@ -47,6 +47,14 @@ TIMEOUT_RULE = "timeout-needs-deadline"
             seconds_per_move=30,
         ),
         Example(
+            "A claim against a partner",
+            "wait 31, 2 claim_timeout",
+            {"refused": TIMEOUT_RULE},
+            TEAMS,
+            hands=[*_TWO, "6S", "7S"],
+            seconds_per_move=30,
+        ),
+        Example(
             "A game with no clock",
             "wait 9999, 1 claim_timeout",
             {"refused": TIMEOUT_RULE},
@@ -55,7 +63,7 @@ TIMEOUT_RULE = "timeout-needs-deadline"
     ],
 )
 def timeout_needs_deadline(standing: Standing) -> bool:
-    return standing.overdue and standing.seat != standing.turn
+    return standing.overdue and standing.opposes_turn
 
 
 @chapter.rule(

@@ -94,7 +94,7 @@ class Game(_GameFacts):
     hash = f.hex_digits(64, "That event's hash.")
     commitment = f.hex_digits(64, "The SHA-256 of the first round's seed.")
     visibility = f.choice(VISIBILITIES)
-    deadline = f.time("After this, another player may `claim_timeout`.", allow_none=True)
+    deadline = f.time("After this, an opponent may `claim_timeout`.", allow_none=True)
     players = f.many(Player)
     round = f.nested(Round, allow_none=True)
     last_result = f.nested(RoundResult, allow_none=True)

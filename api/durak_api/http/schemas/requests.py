@@ -88,7 +88,7 @@ _ACTION_DOCS = {
     actions.TAKE: "Give up the defense and pick up the table.",
     actions.END_ATTACK: "Add no more cards.",
     actions.RESIGN: "Leave, which ends the whole game. Always possible, and never listed.",
-    actions.CLAIM_TIMEOUT: "Win against a player whose deadline has passed.",
+    actions.CLAIM_TIMEOUT: "End the game as a loss for an opponent whose deadline has passed.",
 }
 
 
