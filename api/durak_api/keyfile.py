@@ -6,15 +6,15 @@ import tempfile
 from pathlib import Path
 
 from durak_api.audit.signing import Signer
-from durak_api.settings import Settings, SetupError, is_postgres
+from durak_api.settings import Settings, SetupError, is_postgres, user_path
 
 
 def key_path(settings: Settings) -> Path:
     if settings.key_file:
-        return Path(settings.key_file).expanduser()
+        return user_path(settings.key_file)
     if is_postgres(settings.db):
         return Path("durak.key")
-    return Path(settings.db + ".key").expanduser()
+    return user_path(settings.db + ".key")
 
 
 def load_signer(settings: Settings, *, create: bool) -> Signer:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Any, Self
 
 from durak.errors import DurakError
@@ -71,3 +72,11 @@ def variable(setting: str) -> str:
 
 def is_postgres(location: str) -> bool:
     return location.startswith(("postgresql://", "postgres://"))
+
+
+def user_path(text: str) -> Path:
+    """A path as a person wrote it. Where no shell has expanded a leading `~`, this does."""
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:
+        raise SetupError(f"{text} names a home folder that does not exist.") from None

@@ -46,7 +46,7 @@ def _downloaded(url: str) -> Iterator[Any]:
                     file.write(chunk)
                     if file.tell() > MAX_RECORD_CHARACTERS:
                         raise UnreadableRecord(f"{url} is larger than a record may be.")
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             raise UnreadableRecord(f"Cannot fetch {url}: {error}") from None
         file.seek(0)
         for found in documents(file):

@@ -50,7 +50,9 @@ def parse_json(text: str) -> Any:
             raise BadJson("it is empty") from None
         if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated"):
             raise BadJson("it ends too early, as if truncated") from None
-        raise BadJson(f"{error.msg} (line {error.lineno}, column {error.colno})") from None
+        raise BadJson(
+            f"{error.msg.removesuffix(' at')} (line {error.lineno}, column {error.colno})"
+        ) from None
     except ValueError:
         raise BadJson("a number has too many digits") from None
     if text.count("{") + text.count("[") > MAX_DEPTH and _too_deep(value):

@@ -22,6 +22,7 @@ ANY_CARD: CardSet = (1 << len(CARDS)) - 1
 
 # Phones put the emoji selector U+FE0F after a suit symbol.
 CARD_PATTERN = "^(10|[2-9TJQKAtjqka])([CDHScdhs]|[♣♦♥♠]\ufe0f?)$"
+_SHARED = {card: card for card in CARDS}  # one string for each card, however many decks hold it
 _SUIT_LETTERS = {symbol: letter for letter, symbol in SUIT_SYMBOLS.items()}
 
 
@@ -55,8 +56,10 @@ def ordered_deck(size: int) -> tuple[Card, ...]:
 
 def parse_card(text: object) -> Card:
     """Read `10H`, `10h`, `TH` or `10♥` as `10H`."""
+    if isinstance(text, str) and text in _SHARED:
+        return _SHARED[text]
     match = re.fullmatch(CARD_PATTERN, text) if isinstance(text, str) else None
     if match is None:
         raise InvalidInput(f"{text!a:.40} is not a card: write a rank and a suit, as in 10H or QS.")
     rank, suit = match[1].upper(), match[2][0].upper()
-    return ("10" if rank == "T" else rank) + _SUIT_LETTERS.get(suit, suit)
+    return _SHARED[("10" if rank == "T" else rank) + _SUIT_LETTERS.get(suit, suit)]

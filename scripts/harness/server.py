@@ -57,7 +57,7 @@ class Server:
         self._folder = folder
         self._env = {**clean_env(), "DURAK_RATE_LIMIT": "off", **(env or {})}
         flags = {"db": db, "port": self.port, "workers": workers, "key-file": self.key_file}
-        self._command = [*program, "serve", *(f"--{name}={value}" for name, value in flags.items())]
+        self.command = [*program, "serve", *(f"--{name}={value}" for name, value in flags.items())]
         self.process: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> Self:
@@ -69,7 +69,7 @@ class Server:
     def launch(self) -> None:
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
-                self._command,
+                self.command,
                 env=self._env,
                 cwd=self._folder,
                 stdout=log,

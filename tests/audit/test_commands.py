@@ -7,7 +7,7 @@ import pytest
 from durak_api import verify
 from durak_api.audit.record import record_of_game, record_text
 from durak_api.audit.signing import Signer
-from tests.support.api import KNOWN_DEAL, Http
+from tests.support.api import KNOWN_DEAL, Api, Http
 from tests.support.cli import durak, durak_process
 from tests.support.records import SIGNER, first, forged, played, record
 
@@ -142,7 +142,6 @@ def test_a_key_is_made_once_for_its_owner_alone_and_can_be_replaced(start_api, d
 
     new_key = durak("keys", "rotate", "--db", db, "--key-file", key_file).output.strip()
     supplied = Signer.generate()
-    start_api()
     api = start_api(signing_key=supplied.to_pem().decode())
     keys = api.get("/v1/keys").json()["keys"]
     assert [(key["key"], key["current"]) for key in keys] == [
@@ -153,3 +152,42 @@ def test_a_key_is_made_once_for_its_owner_alone_and_can_be_replaced(start_api, d
     pinned = [key["key"] for key in keys]
     assert verify(old, keys=pinned).valid
     assert verify(table.through(api).read("/record"), keys=pinned, receipts=[old["receipt"]]).valid
+
+
+def test_a_bad_first_line_does_not_hide_the_records_after_it(save):
+    path = save(record(seed=1), record(seed=2), record(seed=3) | {"game": "0" * 32})
+    lines = path.read_text().splitlines()
+    path.write_text("\n".join([lines[0][:-20], *lines[1:]]))
+    result = durak("verify", path, "--json")
+    reports = [json.loads(line) for line in result.output.splitlines()]
+    assert ([report["valid"] for report in reports], result.exit_code) == ([None, True, False], 1)
+    assert "Line 1" in reports[0]["unreadable"] and "truncated" in reports[0]["unreadable"]
+
+
+def test_export_never_overwrites_the_store_nor_leaves_an_old_export_standing(tmp_path):
+    where, home = ("--db", "~/games.db", "--key-file", "~/durak.key"), {"HOME": str(tmp_path)}
+    with Api(str(tmp_path / "games.db"), tmp_path):
+        for name in ("games.db", "games.db-wal", "durak.key"):
+            refused = durak("export", *where, "-o", tmp_path / name, env=home)
+            assert (refused.exit_code, "name another file" in refused.output) == (2, True)
+    old = tmp_path / "all.jsonl"
+    old.write_text("an earlier export")
+    assert durak("export", "0" * 32, *where, "-o", old, env=home).exit_code == 2
+    assert old.read_text() == "an earlier export"
+    assert (durak("export", *where, "-o", old, env=home).exit_code, old.read_text()) == (0, "")
+    assert durak("export", *where, "-o", tmp_path / "no" / "folder", env=home).exit_code == 2
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("verify", "http://a..b/"),
+        ("audit", "--db", "~no-such-user/a.db"),
+        ("audit", "--db", "host=h password=hunter2"),
+        ("audit", "--db", "postgres:/u:hunter2@h/db"),
+    ],
+)
+def test_a_mistake_that_is_no_verdict_is_one_line_and_exit_code_2(arguments):
+    result = durak(*arguments)
+    assert (result.exit_code, result.output.count("\n")) == (2, 1)
+    assert "hunter2" not in result.output

@@ -74,3 +74,26 @@ def test_a_game_started_on_a_server_gives_a_link_and_waits(play, shared_server, 
         output = play(shared_server.url, "--rule", "points_to_win=1", typed="1\n" * 2000)
     assert f"{shared_server.url}/#/game/{joined.result()['id']}" in output
     assert "The game is over" in output
+
+
+def test_a_seat_survives_a_server_that_was_started_on_the_wrong_database(
+    play, start_server, tmp_path
+):
+    server = start_server(str(tmp_path / "right.db"))
+    link = re.search("durak play '(.*)'", play(server.url, "--bot", "steady", typed="q\n"))[1]
+
+    def restart_on(name):
+        server.kill()
+        server.command[server.command.index("serve") + 1] = f"--db={tmp_path / name}"
+        server.start()
+
+    restart_on("wrong.db")
+    assert "game_not_found" in durak("play", link, env={"DURAK_HOME": str(tmp_path)}).output
+    restart_on("right.db")
+    assert "Resuming as Player, in seat 0" in play(link, typed="q\n")
+
+
+def test_a_cut_off_link_or_an_undecodable_name_starts_nothing(shared_server, tmp_path):
+    for arguments in ([f"{shared_server.url}/#/game/{'a' * 31}"], ["--name", "\udcff"]):
+        assert durak("play", *arguments, env={"DURAK_HOME": str(tmp_path)}).exit_code == 2
+    assert list(tmp_path.iterdir()) == []

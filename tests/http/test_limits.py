@@ -62,3 +62,10 @@ def test_a_game_longer_than_the_cache_is_not_replayed_for_every_move(start_api):
     table = api.table()
     version = table.play(40)["version"]
     assert api.service.cache.find(table.id).version == version > 40
+
+
+def test_arranged_decks_count_towards_the_cache(start_api):
+    api = start_api(cache_events=600)
+    for _ in range(4):
+        api.create(deals=KNOWN_DEAL * 256)
+    assert len(api.service.cache.in_use()) == 2

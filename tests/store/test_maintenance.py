@@ -14,8 +14,9 @@ from tests.support.raw_sql import damage, sql
         (8, lambda state: state.replace(b"6C", b"8C"), "chain"),
         (6, lambda state: None, "chain"),
         (1, lambda state: None, "store"),
+        (2, lambda state: state.replace(b"token_hash", b"token_hush"), "store"),
     ],
-    ids=["cut short", "edited", "deleted", "first deleted"],
+    ids=["cut short", "edited", "deleted", "first deleted", "seat lost"],
 )
 def test_a_damaged_game_takes_down_no_other_game_nor_the_lobby_nor_the_audit(
     start_api, db, tmp_path, version, change, check

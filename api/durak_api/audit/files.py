@@ -77,9 +77,16 @@ def _values(text: IO[str]) -> Iterator[Any]:
     )
     number, first = next(lines, (1, ""))
     value = _line(number, first)
-    if isinstance(value, UnreadableRecord):  # not a whole value, so the file is one document
-        yield _parsed(first + text.read(MAX_RECORD_CHARACTERS + 1 - len(first)))
-        return
+    if isinstance(value, UnreadableRecord):
+        # Either the start of one document, or a bad first line with whole records after it.
+        number, second = next(lines, (2, "")) if len(first) <= MAX_RECORD_CHARACTERS else (2, "")
+        following = _line(number, second)
+        if not (isinstance(following, dict) and "format" in following):
+            room = max(0, MAX_RECORD_CHARACTERS + 1 - len(first) - len(second))
+            yield _parsed(first + second + text.read(room))
+            return
+        yield value
+        value = following
     yield value
     for number, line in lines:
         if len(line) > MAX_RECORD_CHARACTERS:
@@ -89,7 +96,9 @@ def _values(text: IO[str]) -> Iterator[Any]:
 
 def _line(number: int, line: str) -> Any:
     try:
-        return _parsed(line.removeprefix("\ufeff"))  # files joined end to end keep their marks
+        return _parsed(
+            line.removeprefix("\ufeff").rstrip()
+        )  # files joined end to end keep their marks
     except UnreadableRecord as error:
         return UnreadableRecord(f"Line {number}: {error}")
 

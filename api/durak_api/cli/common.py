@@ -24,6 +24,8 @@ key_file_option = click.option(
 def one_line_errors(exit_code: int = 1) -> Iterator[None]:
     try:
         yield
-    except DurakError as error:
+    except BrokenPipeError:
+        raise  # click ends quietly when the reader has gone
+    except (DurakError, OSError, UnicodeError) as error:
         click.echo(f"Error: {printable(error)}", err=True)
         raise SystemExit(exit_code) from None

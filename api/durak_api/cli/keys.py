@@ -2,7 +2,10 @@ import click
 
 from durak_api.cli.common import db_option, key_file_option, one_line_errors
 from durak_api.keyfile import load_signer, replace_key
+from durak_api.service.keys import publish_key
 from durak_api.settings import Settings
+from durak_api.store import open_existing_store
+from durak_api.times import format_time, now_ms
 
 
 @click.group("keys")
@@ -26,9 +29,12 @@ def show(db: str | None, key_file: str | None) -> None:
 def rotate(db: str | None, key_file: str | None) -> None:
     """Replace the signing key, and print the new public key.
 
-    Servers sign with it once they restart. Old public keys stay in /v1/keys.
+    It joins the old public keys in /v1/keys at once. Servers sign with it when they restart.
     """
     with one_line_errors():
         settings = Settings.from_env(db=db, key_file=key_file)
         load_signer(settings, create=False)
-        click.echo(replace_key(settings).public_key)
+        with open_existing_store(settings.db) as store:
+            public_key = replace_key(settings).public_key
+            publish_key(store, public_key, format_time(now_ms()))
+        click.echo(public_key)

@@ -1,4 +1,5 @@
 import contextlib
+import re
 from collections.abc import Iterator
 
 import click
@@ -14,6 +15,7 @@ from durak_api.parlour.saved import SavedSeat, home, saved_seats
 from durak_api.parlour.session import Session
 from durak_api.rule_flags import parse_rule_flags
 from durak_api.sources import game_link
+from durak_api.terminal import printable
 from durak_api.text.pieces import Painter
 
 _PATIENCE_SECONDS = 30
@@ -41,11 +43,16 @@ def command(
     you left; choosing a bot or rules starts a new one.
     """
     server, game = (game_link(url) or (url.rstrip("/"), None)) if url else (None, None)
+    if server and not game and re.search("[#?]|/v1(/|$)", server):
+        raise click.UsageError("That link has no whole game id, which is 32 hexadecimal digits.")
+    if name is not None and re.search("[\ud800-\udfff]", name):
+        raise click.UsageError("That name is not valid text in this terminal's encoding.")
     if game and (preset or overrides or new):
         raise click.UsageError("That game exists already, and has its own rules.")
     with one_line_errors(), _connected(server) as client:
         fresh = new or preset or overrides or (bot and not game)
         saved = None if fresh else _resumable(server, game, name)
+        resuming = saved is not None
         if saved is None:
             if game is None:
                 game = client.create_game(parse_rule_flags(preset or "basic", overrides))["id"]
@@ -55,9 +62,15 @@ def command(
             view = client.view(saved.game)
             seat = client.join(saved.game, saved.name, entropy=saved.entropy, key=saved.key)
         except ApiError as error:
-            if error.status in (404, 409, 422):  # a final answer: there is no seat to come back to
+            # A 404 may come from the wrong server, so a seat that was ever taken is kept.
+            if error.code in ("rule_violation", "invalid_field") or (
+                error.status == 404 and not resuming
+            ):
                 saved.forget()
             raise
+        if resuming:
+            another = " For another seat, give another --name." if game else ""
+            click.echo(f"Resuming as {printable(saved.name)}, in seat {seat.number}.{another}")
         link = f"{server}/#/game/{saved.game}"
         if bot or server is None:
             while seat.view()["status"] == "waiting":

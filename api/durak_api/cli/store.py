@@ -3,7 +3,7 @@ import click
 from durak_api.cli.common import db_option, one_line_errors
 from durak_api.service.maintenance import audit_game, copy_store, rebuild_read_models
 from durak_api.settings import Settings
-from durak_api.store import open_store
+from durak_api.store import open_existing_store, open_store
 from durak_api.terminal import printable
 from durak_api.text.pieces import counted
 from durak_api.text.progress import progress_bar
@@ -49,11 +49,8 @@ def copy(source: str, target: str) -> None:
 @db_option
 def rebuild(db: str | None) -> None:
     """Rebuild the lobby and the list of bots' turns from the log."""
-    with one_line_errors(exit_code=2):
-        location = Settings.from_env(db=db).db
-        open_store(location, read_only=True).close()  # a mistyped path must not become a new store
-        with open_store(location) as store:
-            damaged = rebuild_read_models(store)
+    with one_line_errors(exit_code=2), open_existing_store(Settings.from_env(db=db).db) as store:
+        damaged = rebuild_read_models(store)
     for damage in damaged:
         click.echo(printable(f"DAMAGED  game {damage.stream}: {damage}"), err=True)
     click.echo("The lobby is rebuilt.")

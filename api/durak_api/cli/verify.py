@@ -7,6 +7,7 @@ import click
 from durak_api.audit.files import read_keys, read_receipts
 from durak_api.audit.report import Failure, Report, UnreadableRecord
 from durak_api.audit.verify import verify_record
+from durak_api.cli.common import one_line_errors
 from durak_api.sources import records_at
 from durak_api.terminal import printable
 
@@ -37,16 +38,17 @@ def command(source: str, receipts: tuple[str, ...], keys: tuple[str, ...], as_js
     and otherwise 2 if any cannot be read.
     """
     codes = set()
-    for outcome in _outcomes(source, receipts, keys):
-        if isinstance(outcome, UnreadableRecord):
-            codes.add(UNREADABLE)
-            if as_json:
-                click.echo(json.dumps({"valid": None, "unreadable": str(outcome)}))
+    with one_line_errors(UNREADABLE):
+        for outcome in _outcomes(source, receipts, keys):
+            if isinstance(outcome, UnreadableRecord):
+                codes.add(UNREADABLE)
+                if as_json:
+                    click.echo(json.dumps({"valid": None, "unreadable": str(outcome)}))
+                else:
+                    click.echo(f"UNREADABLE  {printable(outcome)}", err=True)
             else:
-                click.echo(f"UNREADABLE  {printable(outcome)}", err=True)
-        else:
-            codes.add(VALID if outcome.valid else INVALID)
-            click.echo(json.dumps(outcome.to_json()) if as_json else _in_words(outcome))
+                codes.add(VALID if outcome.valid else INVALID)
+                click.echo(json.dumps(outcome.to_json()) if as_json else _in_words(outcome))
     raise SystemExit(INVALID if INVALID in codes else max(codes))
 
 

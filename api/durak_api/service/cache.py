@@ -54,7 +54,9 @@ class LogCache:
 
     def keep(self, log: GameLog) -> None:
         # Uncapped, a game longer than the cache would be replayed whole for each of its moves.
-        weight = min(log.state.version, self._max_events // 4) + _OVERHEAD_IN_EVENTS
+        state = log.state
+        weight = min(state.version, self._max_events // 4) + _OVERHEAD_IN_EVENTS
+        weight += len(state.setup.deals)  # an arranged deck is about as large as an event
         with self._lock:
             self.weight += weight - self._recent.pop(log, 0)
             self._recent[log] = weight

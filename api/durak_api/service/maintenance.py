@@ -48,7 +48,13 @@ def audit_game(store: Store, game_id: str) -> Audited:
     if not belongs:
         detail = "It lacks this game's id, or the secret behind its commitment."
         return Audited(game_id, len(rows), Failure(1, "store", detail))
-    return Audited(game_id, len(rows), check_log([full_event(row) for row in rows], chance)[1])
+    rerun, failure = check_log([full_event(row) for row in rows], chance)
+    if failure is None and rerun.state is not None:
+        try:  # what is sealed comes only with the creation and the joins
+            GameLog(game_id).load(rows[: 1 + len(rerun.state.players)])
+        except Damaged as damage:
+            failure = Failure(damage.version, "store", f"Stored {damage}.")
+    return Audited(game_id, len(rows), failure)
 
 
 def rebuild_read_models(store: Store) -> list[Damaged]:

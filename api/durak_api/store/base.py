@@ -95,6 +95,10 @@ class Store(ABC):
         )
         return (stream for _, stream, _ in self._scan(0, first_of_game, (topic("game_created"),)))
 
+    def has_game(self, game_id: str) -> bool:
+        sql = "SELECT 1 FROM stored_events WHERE originator_id = ? LIMIT 1"
+        return len(game_id) == 32 and bool(self.query((sql, (game_id,))))
+
     def count_games(self) -> int:
         sql = "SELECT count(*) FROM stored_events WHERE topic = ?"
         return int(self.query((sql, (topic("game_created"),)))[0][0])

@@ -4,7 +4,6 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any, TypeVar
 
 from eventsourcing.persistence import OperationalError, PersistenceError, StoredEvent
@@ -16,7 +15,7 @@ from eventsourcing.sqlite import (
     SQLiteDatastore,
 )
 
-from durak_api.settings import SetupError
+from durak_api.settings import SetupError, user_path
 from durak_api.store import read_models
 from durak_api.store.base import META_SCHEMA, PATIENCE_SECONDS, Store
 from durak_api.store.read_models import Statement
@@ -72,7 +71,7 @@ class SQLiteStore(Store):
     def __init__(self, location: str, read_only: bool) -> None:
         if location == ":memory:":
             raise SetupError("The database must be a file, so that no move is lost.")
-        path = Path(location).expanduser().absolute()
+        path = user_path(location).absolute()
         try:
             # Closing any handle on an open database drops this process's locks, so only a new
             # file is opened here. It is owner-only because it will hold the hidden cards.
