@@ -21,6 +21,7 @@ from scripts.harness.players import Players, require, wait_until
 from scripts.harness.postgres import Cluster, find_postgres
 from scripts.harness.server import DURAK, Server
 
+_WORKERS = 2
 _PROMPT_SECONDS = 5
 Fault = Callable[[], AbstractContextManager[None]]
 
@@ -66,6 +67,7 @@ def stopped(cluster: Cluster, mode: str) -> Iterator[None]:
 
 
 def outage(server: Server, players: Players, fault: Fault) -> str:
+    wait_until(lambda: server.has_booted(_WORKERS), "every worker is up")
     http, pids = players.http, server.pids()
     game = http.post("/v1/games").json()["id"]
     with http.stream("GET", f"/v1/games/{game}/stream?after=1") as stream:
@@ -90,7 +92,7 @@ def outage(server: Server, players: Players, fault: Fault) -> str:
 
 def drill(db: str, folder: Path, kills: int, faults: dict[str, Fault | None]) -> Iterator[str]:
     rng = random.Random(0)
-    with Server(db, folder, workers=2) as server, Players(server.url) as players:
+    with Server(db, folder, workers=_WORKERS) as server, Players(server.url) as players:
         for _ in range(kills):
             players.await_progress()
             time.sleep(rng.uniform(0, 0.1))

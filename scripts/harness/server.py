@@ -109,3 +109,8 @@ class Server:
         for pid in found:
             found += map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())
         return found
+
+    def has_booted(self, workers: int) -> bool:
+        """With several workers, each maps its metrics file as the last step of starting."""
+        maps = [Path(f"/proc/{pid}/maps").read_text() for pid in self.pids()[1:]]
+        return sum("gauge_livesum" in text for text in maps) == workers

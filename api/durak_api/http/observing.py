@@ -1,5 +1,6 @@
 """Request ids, the access log and metrics. None of them sees a token, a body or a query."""
 
+import contextlib
 import os
 import re
 import time
@@ -54,7 +55,8 @@ def finish(request: Request, status: int, metrics: Metrics) -> None:
     seconds = time.perf_counter() - request.environ["durak.began"]
     method = request.method if request.method in _METHODS else "other"
     route = request.url_rule.rule if request.url_rule else "unknown"
-    metrics.requests(method, route, status).observe(seconds)
+    with contextlib.suppress(OSError):  # several workers keep metrics in files, and disks fill
+        metrics.requests(method, route, status).observe(seconds)
     facts = {"method": method, "route": route, "status": status, "ms": round(seconds * 1000, 2)}
     if request.view_args and "game_id" in request.view_args:
         facts["game"] = ascii(request.view_args["game_id"][:8])[1:-1]  # a whole id is an invitation

@@ -7,11 +7,13 @@ import resource
 import shutil
 import socket
 import tempfile
+import time
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
+from durak.errors import DurakError
 from durak_api.logs import configure_logging
 from durak_api.settings import Settings
 
@@ -39,8 +41,15 @@ class _Application(BaseApplication):  # type: ignore[misc]
         from durak_api.service.running import Service
 
         configure_logging(self._settings.log_level)  # again, with locks that gevent knows
-        self.service = Service(self._settings)
-        return create_app(self.service)
+        while True:
+            try:
+                self.service = Service(self._settings)
+            except DurakError as error:
+                # A replacement worker may start in an outage. If it gave up, so would gunicorn.
+                logging.getLogger("durak.server").error("a worker cannot start yet: %s", error)
+                time.sleep(1)
+            else:
+                return create_app(self.service)
 
 
 def run(settings: Settings, listener: socket.socket) -> None:
@@ -59,7 +68,9 @@ def run(settings: Settings, listener: socket.socket) -> None:
         "control_socket_disable": True,
     }
     if settings.workers > 1 and _METRICS_FOLDER not in os.environ:
-        folder = os.environ[_METRICS_FOLDER] = tempfile.mkdtemp(prefix="durak-metrics-")
+        in_memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None  # safe from a full disk
+        folder = tempfile.mkdtemp(prefix="durak-metrics-", dir=in_memory)
+        os.environ[_METRICS_FOLDER] = folder
         options["on_exit"] = lambda arbiter: shutil.rmtree(folder, ignore_errors=True)
     if _METRICS_FOLDER in os.environ:
         options["child_exit"] = _forget_gauges
