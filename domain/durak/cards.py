@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import TypeAlias
 
 from durak.errors import InvalidInput
@@ -48,6 +49,7 @@ SAME_RANK = {card: card_set(c for c in CARDS if RANK[c] == RANK[card]) for card 
 HIGHER_RANK = {card: card_set(c for c in CARDS if RANK[c] > RANK[card]) for card in CARDS}
 
 
+@cache
 def ordered_deck(size: int) -> tuple[Card, ...]:
     """The `size` highest cards, in the order that a shuffle starts from."""
     lowest = len(RANKS) - size // len(SUITS)

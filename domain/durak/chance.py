@@ -66,10 +66,8 @@ class SeedChain(Chance):
 
     @cached_property
     def _last_round_first(self) -> list[bytes]:
-        seeds = [commitment_to(self.secret)]
-        while len(seeds) < MAX_ROUNDS:
-            seeds.append(commitment_to(seeds[-1]))
-        return seeds
+        seed = self.secret
+        return [seed := commitment_to(seed) for _ in range(MAX_ROUNDS)]
 
     @property
     def commitment(self) -> str:

@@ -46,7 +46,7 @@ def replay(events: Iterable[e.Event], state: State | None = None) -> State:
 
 
 def _toggled(hands: tuple[CardSet, ...], seat: int, cards: CardSet) -> tuple[CardSet, ...]:
-    changed = list(hands)
+    changed = [*hands]
     changed[seat] ^= cards
     return tuple(changed)
 

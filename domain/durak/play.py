@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from durak import events as e
-from durak.actions import ATTACK, CARD_ACTIONS, DEFEND, END_ATTACK, MOVES, TAKE, TRANSFER, Action
+from durak.actions import ATTACK, CARD_ACTIONS, DEFEND, END_ATTACK, MOVES, TAKE, Action
 from durak.cards import ANY_CARD, BIT, CARDS, SAME_SUIT, SUITS, CardSet, cards_in
 from durak.evolve import ROUND_CHANGES
 from durak.rules.book import Rulebook, Sight
@@ -20,21 +20,10 @@ class Outcome(NamedTuple):
     scorers: e.Seats
 
 
-class _Listed(dict[CardSet, tuple[Action, ...]]):
-    """The actions of one type for a set of cards within a suit, worked out on first use."""
-
-    def __init__(self, kind: str) -> None:
-        self._kind = kind
-
-    def __missing__(self, cards: CardSet) -> tuple[Action, ...]:
-        self[cards] = tuple(Action(self._kind, card) for card in cards_in(cards))
-        return self[cards]
-
-
 # Actions and their events are immutable and few, so each is made once.
 _CLUBS, _DIAMONDS, _HEARTS, _SPADES = (SAME_SUIT["A" + suit] for suit in SUITS)
-_CARD_ACTIONS = {kind: _Listed(kind) for kind in CARD_ACTIONS}
-_BARE_ACTIONS = {kind: Action(kind) for kind in MOVES if kind not in CARD_ACTIONS}
+_IN_SUIT: dict[str, dict[CardSet, tuple[Action, ...]]] = {kind: {} for kind in CARD_ACTIONS}
+_BARE_ACTIONS = {kind: (Action(kind),) for kind in MOVES if kind not in CARD_ACTIONS}
 _MOVE_EVENTS: list[dict[Action, e.Event]] = [
     {
         **{Action(ATTACK, card): e.Attacked(seat, card) for card in CARDS},
@@ -69,13 +58,19 @@ def legal_moves(book: Rulebook, round: Round, seat: int) -> list[Action]:
                 if not allowed:
                     break
             else:
-                if kind in _BARE_ACTIONS:
-                    moves.append(_BARE_ACTIONS[kind])
-                else:
-                    listed = _CARD_ACTIONS[kind]
-                    moves += listed[allowed & _CLUBS] + listed[allowed & _DIAMONDS]
-                    moves += listed[allowed & _HEARTS] + listed[allowed & _SPADES]
+                moves += _BARE_ACTIONS.get(kind) or _card_actions(kind, allowed)
     return moves
+
+
+def _card_actions(kind: str, cards: CardSet) -> tuple[Action, ...]:
+    known = _IN_SUIT[kind]
+    try:
+        first_two = known[cards & _CLUBS] + known[cards & _DIAMONDS]
+        return first_two + known[cards & _HEARTS] + known[cards & _SPADES]
+    except KeyError:
+        for part in (cards & _CLUBS, cards & _DIAMONDS, cards & _HEARTS, cards & _SPADES):
+            known[part] = tuple(Action(kind, card) for card in cards_in(part))
+        return _card_actions(kind, cards)
 
 
 def forbidding_rule(book: Rulebook, round: Round, seat: int, move: Action) -> Rule | None:
@@ -95,15 +90,14 @@ def advance(
 
     Returns the new round, with the seat that has the turn or the outcome if the round is over.
     """
-    event: e.Event
-    if move.type == TRANSFER and move.card is not None:
+    event = _MOVE_EVENTS[seat].get(move)
+    if event is None:  # a transfer, whose event also names the new defender
         _, defender = book.ask(Question.NEW_DEFENDER, book, card_counts(round), seat)
-        event = e.Transferred(seat, move.card, defender)
-    else:
-        event = _MOVE_EVENTS[seat][move]
+        event = e.Transferred(seat, str(move.card), defender)
     events.append(event)
     round = ROUND_CHANGES[event.type](round, event)
 
+    between_bouts = False
     while True:  # twice at most: once in the bout, once after it
         if leaving := book.going_out.code(round):
             went_out = e.WentOut(book.going_out.id, leaving)
@@ -112,13 +106,13 @@ def advance(
                 return round, outcome
             events.append(went_out)
             round = after
-        if not round.bout.attacks and book.stalled.code(round):
+        if between_bouts and book.stalled.code(round):
             _, scorers = book.ask(Question.SCORERS, book, round, ())
             return round, Outcome(book.stalled.id, None, (), scorers)
         turn = book.turn(book, round)
         if turn is not None:
             return round, turn
-        round = _close_bout(book, round, events)
+        round, between_bouts = _close_bout(book, round, events), True
 
 
 def _outcome(book: Rulebook, round: Round) -> Outcome | None:

@@ -19,7 +19,8 @@ from scripts.harness.postgres import Cluster, find_postgres
 from scripts.harness.server import DURAK, Server
 
 _TURNS = 11
-_PACED_SECONDS = 10
+_PACED_SPELLS = 4
+_PACED_SECONDS = 2.5
 _IDLE_STREAMS = 2000
 _EXPERT_GAMES = 8
 _ROOT = str(Path(__file__).parents[2])
@@ -86,16 +87,23 @@ def throughput(run: Run) -> Iterator[str]:
 
 
 def _latency(run: Run, db: str, store: str) -> Iterator[str]:
+    """Each paced spell runs at half of the peak measured just before it."""
     with run.server(db) as one, run.server(db) as two:
-        peak = run.median_peak(one)
-        yield f"{store}, with a second server following: {peak:,.0f} moves a second at peak"
-        for where, other in (("the same server", one), ("another server", two)):
-            paced = load.latencies(one.port, peak / 2, _PACED_SECONDS, other.port)
-            replies, arrivals = asyncio.run(paced)
+        run.peak(one)
+        for where, port in (("none", None), ("the same server", one.port), ("another", two.port)):
+            peaks, replies, arrivals = [], [], []
+            for _ in range(_PACED_SPELLS):
+                peaks.append(run.peak(one))
+                spell = asyncio.run(load.latencies(one.port, peaks[-1] / 2, _PACED_SECONDS, port))
+                replies += spell[0]
+                arrivals += spell[1]
+            to_stream = (
+                f"; to the stream p99 {percentile_ms(arrivals, 0.99):.1f} ms" if port else ""
+            )
             yield (
-                f"{store}, half of peak, streams on {where}: move p50 "
-                f"{percentile_ms(replies, 0.5):.1f} ms, p99 {percentile_ms(replies, 0.99):.1f} ms; "
-                f"to the stream p99 {percentile_ms(arrivals, 0.99):.1f} ms"
+                f"{store} at {median(peaks) / 2:,.0f} moves a second, streams on {where}: move p50 "
+                f"{percentile_ms(replies, 0.5):.1f} ms, p99 {percentile_ms(replies, 0.99):.1f} ms"
+                + to_stream
             )
 
 
@@ -206,7 +214,7 @@ def experts(run: Run) -> Iterator[str]:
             paths.append(f"/v1/games/{game['id']}")
             for _ in range(2):
                 await line.post(f"{paths[-1]}/players", {"bot": "expert"})
-        replies, _ = await load.latencies(server.port, rate, _PACED_SECONDS)
+        replies, _ = await load.latencies(server.port, rate, _PACED_SPELLS * _PACED_SECONDS)
         views = [json.loads(await line.call(path)) for path in paths]
         line.close()
         if any(view["status"] != "playing" for view in views):

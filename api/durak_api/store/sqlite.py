@@ -51,9 +51,20 @@ class _Pool(SQLiteConnectionPool):
         connection.row_factory = sqlite3.Row
         return SQLiteConnection(connection, max_age=None)
 
+    # A connection is held only while it works, and SQLite's own lock orders the writers. So the
+    # library's locks, which are slow under gevent, are not needed.
+
     def get_connection(self, timeout: float | None = None, **_: Any) -> SQLiteConnection:
-        # SQLite's own lock orders writers. The pool's is never released if connecting fails.
-        return super().get_connection(timeout)
+        try:
+            return self._pool.pop()
+        except IndexError:
+            return self._create_connection()
+
+    def put_connection(self, conn: SQLiteConnection) -> None:
+        if self.closed:
+            conn.close()
+        else:
+            self._pool.append(conn)
 
 
 class _Recorder(SQLiteApplicationRecorder):

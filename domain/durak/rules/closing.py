@@ -1,6 +1,7 @@
 """What follows a bout: the table is cleared, hands are filled, and the lead moves."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from durak.cards import HAND_SIZE
 from durak.rules.book import Rulebook
@@ -8,6 +9,11 @@ from durak.rules.rule import TEAMS, Chapter, Example, Question
 from durak.state import Bout
 
 chapter = Chapter("After a bout")
+
+
+@cache
+def _drawing_order(from_attacker: tuple[int, ...], defender: int) -> tuple[int, ...]:
+    return (*(seat for seat in from_attacker if seat != defender), defender)
 
 
 @chapter.rule(
@@ -69,13 +75,11 @@ def beaten_cards_are_discarded(bout: Bout) -> int | None:
 def draw_to_six(
     book: Rulebook, bout: Bout, card_counts: Sequence[int], pile_count: int
 ) -> list[tuple[int, int]]:
-    order = [*book.clockwise[bout.attacker], bout.defender]
-    order.remove(bout.defender)
     draws = []
-    for seat in order:
+    for seat in _drawing_order(book.clockwise[bout.attacker], bout.defender):
         wanted = HAND_SIZE - card_counts[seat]
         if wanted > 0 and pile_count:
-            drawn = min(wanted, pile_count)
+            drawn = wanted if wanted < pile_count else pile_count
             draws.append((seat, drawn))
             pile_count -= drawn
     return draws

@@ -211,7 +211,7 @@ def turn_order(book: Rulebook, round: Round) -> int | None:
     if len(attacks) >= attack_limit(book, round):
         return None
     for seat in book.clockwise[attacker]:
-        if round.hands[seat] and seat not in passed and seat in book.opponents[defender]:
+        if seat not in passed and round.hands[seat] and seat in book.opponents[defender]:
             return seat
     return None
 
