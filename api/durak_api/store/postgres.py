@@ -10,7 +10,7 @@ import psycopg
 from eventsourcing.persistence import OperationalError, StoredEvent
 from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastore
 from psycopg.conninfo import conninfo_to_dict
-from psycopg.rows import DictRow, dict_row, tuple_row
+from psycopg.rows import dict_row, tuple_row
 
 from durak_api.settings import SetupError
 from durak_api.store import read_models
@@ -18,6 +18,7 @@ from durak_api.store.base import META_SCHEMA, PATIENCE_SECONDS, Store
 from durak_api.store.read_models import Statement
 
 T = TypeVar("T")
+_LOCK_THE_LOG = "LOCK TABLE stored_events IN EXCLUSIVE MODE"  # so that commits have one order
 _POOL_SIZE = 6
 _SETUP_LOCK = int.from_bytes(b"durak")
 _NOTIFY_GAP_SECONDS = 0.01  # under load, one look at the log serves many notifications
@@ -38,24 +39,36 @@ _APPEND_ONLY = (
 )
 
 
-def _run(cursor: psycopg.Cursor[Any], sql: str, values: tuple[Any, ...]) -> None:
-    cursor.execute(sql.replace("?", "%s"), values or None)
+def _for_psycopg(statement: Statement) -> tuple[str, tuple[Any, ...] | None]:
+    sql, values = statement
+    return sql.replace("?", "%s"), values or None
 
 
 class _Recorder(PostgresApplicationRecorder):
     # The library retries for seconds, and a commit whose reply was lost then comes back as a
     # conflict with itself. A prompt 503 is truthful, and an idempotency key makes it safe to retry.
-    insert_events = inspect.unwrap(PostgresApplicationRecorder.insert_events)
     select_events = inspect.unwrap(PostgresApplicationRecorder.select_events)
     max_notification_id = inspect.unwrap(PostgresApplicationRecorder.max_notification_id)
 
-    def _insert_events(
-        self, curs: psycopg.Cursor[DictRow], stored_events: Sequence[StoredEvent], **kwargs: Any
-    ) -> None:
-        if statements := kwargs.get("statements"):
-            self._lock_table(curs)  # before any row lock, or two writers could deadlock
-            for statement in statements:
-                _run(curs, *statement)
+    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
+        """The library's lock, insert and notification, sent as one message in place of four.
+
+        PostgreSQL runs one message as one transaction. The lock comes before any row lock, or two
+        writers could deadlock.
+        """
+        events = [
+            self.construct_pg_stored_event(e.originator_id, e.originator_version, e.topic, e.state)
+            for e in stored_events
+        ]
+        with self.datastore.get_connection() as connection:
+            cursor = psycopg.ClientCursor(connection)
+            steps = [
+                _LOCK_THE_LOG,
+                *(cursor.mogrify(*_for_psycopg(each)) for each in kwargs.get("statements", ())),
+                cursor.mogrify(self.insert_events_statement, (events,)),
+                f"NOTIFY {self.channel_name}",
+            ]
+            cursor.execute(";".join(steps))
 
 
 class _Datastore(PostgresDatastore):
@@ -69,7 +82,6 @@ class _Datastore(PostgresDatastore):
             "",
             schema=schema,
             connect_timeout=PATIENCE_SECONDS,
-            lock_timeout=round(PATIENCE_SECONDS),
             idle_in_transaction_session_timeout=10,
             max_overflow=_POOL_SIZE - 1,
             originator_id_type="text",
@@ -150,7 +162,7 @@ class PostgresStore(Store):
             raise OperationalError(str(error)) from error
 
     def _as_an_append(self) -> list[Statement]:
-        return [("LOCK TABLE stored_events IN EXCLUSIVE MODE", ())]
+        return [(_LOCK_THE_LOG, ())]
 
     def _table_names(self) -> set[str]:
         sql = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
@@ -170,10 +182,10 @@ class PostgresStore(Store):
     def _select(self, sql: str, values: tuple[Any, ...]) -> list[tuple[Any, ...]]:
         with self._datastore.get_connection() as connection:
             cursor = connection.cursor(row_factory=tuple_row)
-            _run(cursor, sql, values)
+            cursor.execute(*_for_psycopg((sql, values)))
             return cursor.fetchall()
 
     def _execute(self, statements: Sequence[Statement]) -> None:
         with self._datastore.transaction(commit=True) as cursor:
             for statement in statements:
-                _run(cursor, *statement)
+                cursor.execute(*_for_psycopg(statement))
