@@ -1,3 +1,4 @@
+import random
 from contextlib import ExitStack
 
 import pytest
@@ -44,10 +45,11 @@ def db(request):
 
 
 @pytest.fixture
-def start_api(db, tmp_path):
-    """Starts one more application, in this process, on the test's database."""
+def start_api(db, tmp_path, request):
+    """Starts one more application, in this process, on the test's database. Its luck is seeded."""
+    seeded = {"random_bytes": random.Random(request.node.name).randbytes}
     with ExitStack() as started:
-        yield lambda **settings: started.enter_context(Api(db, tmp_path, **settings))
+        yield lambda **settings: started.enter_context(Api(db, tmp_path, **seeded, **settings))
 
 
 @pytest.fixture

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from durak_api.http.limits import client_of
@@ -53,6 +55,7 @@ def test_the_cache_is_bounded_and_dropping_it_changes_nothing(start_api):
         table.through(none).play(5)
         assert table.view(0) == table.through(none).view(0)
         assert table.events(1) == table.through(none).events(1)
+    gc.collect()
     assert 0 < small.service.cache.weight <= 60 and len(small.service.cache.in_use()) <= 2
     assert none.service.cache.in_use() == []
 
@@ -68,4 +71,5 @@ def test_arranged_decks_count_towards_the_cache(start_api):
     api = start_api(cache_events=600)
     for _ in range(4):
         api.create(deals=KNOWN_DEAL * 256)
+    gc.collect()
     assert len(api.service.cache.in_use()) == 2
