@@ -32,7 +32,11 @@ def test_two_clients_finish_50_games_through_a_bad_network_with_no_action_lost_o
         rng, chosen = random.Random(seed), []
 
         def bot(view, events):
-            assert [e["version"] for e in events] == list(range(4, view["version"] + 1))
+            # A drawn round is followed by another, and a bot gets only that one's events.
+            start = 4 if view["round"]["number"] == 1 else events[0]["version"]
+            assert events[0]["type"] == "dealer_chosen"
+            assert events[1]["data"]["round"] == view["round"]["number"]
+            assert [e["version"] for e in events] == list(range(start, view["version"] + 1))
             chosen.append((view["version"] + 1, rng.choice(view["you"]["legal_actions"])))
             return chosen[-1][1]
 
