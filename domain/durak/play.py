@@ -20,8 +20,9 @@ class Outcome(NamedTuple):
     scorers: e.Seats
 
 
-# Actions and their events are immutable and few, so each is made once.
 _CLUBS, _DIAMONDS, _HEARTS, _SPADES = (SAME_SUIT["A" + suit] for suit in SUITS)
+
+# Actions and their events are immutable and few, so each is made once.
 _IN_SUIT: dict[str, dict[CardSet, tuple[Action, ...]]] = {kind: {} for kind in CARD_ACTIONS}
 _BARE_ACTIONS = {kind: (Action(kind),) for kind in MOVES if kind not in CARD_ACTIONS}
 _MOVE_EVENTS: list[dict[Action, e.Event]] = [

@@ -83,12 +83,16 @@ def _body_bytes(request: Request) -> bytes:
         while len(raw) < wanted and (chunk := stream.read(wanted - len(raw))):
             raw += chunk
     except Exception:  # each server has its own errors for a stalled or badly framed body
-        declared = -1
+        raise _not_whole() from None
     if len(raw) > MAX_BODY_BYTES:
         raise _too_large()
     if declared not in (None, len(raw)):
-        raise Problem("bad_request", "The body did not arrive whole.")
+        raise _not_whole()
     return raw
+
+
+def _not_whole() -> Problem:
+    return Problem("bad_request", "The body did not arrive whole.")
 
 
 def _too_large() -> Problem:

@@ -53,8 +53,8 @@ class LogCache:
             log.load(rows)
 
     def keep(self, log: GameLog) -> None:
-        # Uncapped, a game longer than the cache would be replayed whole for each of its moves.
         state = log.state
+        # Uncapped, a game longer than the cache would be replayed whole for each of its moves.
         weight = min(state.version, self._max_events // 4) + _OVERHEAD_IN_EVENTS
         weight += len(state.setup.deals)  # an arranged deck is about as large as an event
         with self._lock:

@@ -145,9 +145,6 @@ class Store(ABC):
                 return
             after = page[-1][0]
 
-    def _attempt(self, work: Callable[[], T]) -> T:
-        return work()
-
     def _as_an_append(self) -> list[Statement]:
         """The statements that wait for an append's turn, where writing alone does not."""
         return []
@@ -158,6 +155,10 @@ class Store(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    @abstractmethod
+    def _attempt(self, work: Callable[[], T]) -> T:
+        """Do the work, raising the driver's own errors as `eventsourcing`'s."""
 
     @abstractmethod
     def _table_names(self) -> set[str]: ...
