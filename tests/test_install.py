@@ -73,3 +73,11 @@ def test_an_installed_server_runs_a_game_and_serves_its_contract_and_pages(
     data = "durak_api/cli/conform/rounds"
     assert names_in(packages / data) == names_in(ROOT / "api" / data)
     assert (packages / "durak_api/schemathesis_hooks.py").exists()
+
+
+def test_all_that_the_default_install_needs_comes_as_wheels(tmp_path):
+    """So nobody needs a compiler. pip refuses a package, or a build tool, that has no wheel."""
+    pip = (sys.executable, "-m", "pip", "install", "--dry-run", "--ignore-installed")
+    pinned = ("-c", ROOT / "requirements.lock")
+    output = run(*pip, "--only-binary=:all:", *pinned, ROOT, cwd=tmp_path)
+    assert re.search(r"Would install .*\bgunicorn-\d", output)
