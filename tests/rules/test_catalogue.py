@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from durak.cards import ANY_CARD
-from durak.examples import mismatches, run
+from durak.examples import mismatches, run, steps_of
 from durak.options import PRESETS
 from durak.rules import CATALOGUE, rulebook
 from durak.rules import questions as q
@@ -74,6 +74,23 @@ def test_the_engine_consults_a_rule_in_its_examples(rule):
 @pytest.mark.parametrize("rule", of_kind("restriction"))
 def test_a_restriction_has_an_accepted_and_a_refused_example(rule):
     assert {example.then.get("refused") for example in rule.examples} == {None, rule.id}
+
+
+def questions_put_by(example):
+    """The names of the restrictions' questions that its last step asks."""
+    words = " ".join(steps_of(example)[-1:]).split()
+    names = {"free seat" if word == "free" else word for word in words} or {"create"}
+    if names & q.ABOUT_MOVE.keys():
+        names.add("move")
+    return names | ({"signature"} if example.signers else set())
+
+
+@pytest.mark.parametrize("rule", of_kind("restriction"))
+def test_a_restriction_has_a_refused_example_for_each_question_that_it_answers(rule):
+    """So dropping any one of its questions fails an example."""
+    refusals = [example for example in rule.examples if example.then.get("refused") == rule.id]
+    covered = set().union(*map(questions_put_by, refusals))
+    assert {question.name for question in rule.questions} - covered == set()
 
 
 @pytest.mark.parametrize("rule", RULES)

@@ -7,6 +7,7 @@ from typing import Any
 EXAMPLE_TRUMPS = "H"
 PODKIDNOY = {"preset": "podkidnoy"}
 PEREVODNOY = {"preset": "perevodnoy"}
+SHOWING = {**PEREVODNOY, "transfer_by_showing": True}
 OPEN = {"preset": "podkidnoy", "order": "open"}
 PLAYS_ON = {"leaving": "plays_on"}
 TEAMS = {"preset": "podkidnoy", "teams": True}

@@ -170,6 +170,14 @@ def game_outlives_leaver(rules: Rulebook, state: State, seat: int) -> Seats | No
             PLAYS_ON,
             hands=_FOUR,
         ),
+        Example(
+            "Or claims a timeout",
+            "1 resign, wait 61, 1 claim_timeout",
+            {"refused": "leaver-acts-no-more"},
+            PLAYS_ON,
+            hands=_FOUR,
+            seconds_per_move=60,
+        ),
     ],
 )
 def leaver_acts_no_more(standing: Standing) -> bool:

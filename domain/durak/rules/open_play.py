@@ -2,7 +2,7 @@
 
 from durak.cards import ANY_CARD, NO_CARD, CardSet
 from durak.rules import questions as q
-from durak.rules.example import OPEN, Example
+from durak.rules.example import OPEN, SHOWING, Example
 from durak.rules.questions import Sight, Standing
 from durak.rules.rule import Chapter, option_is
 
@@ -103,6 +103,13 @@ def only_attackers_add(sight: Sight) -> CardSet:
             OPEN,
             hands=["7S 8C 6C", "8S 9C 10D", "7D 7C 6D"],
         ),
+        Example(
+            "A second pass",
+            "0 attack 7S, 1 defend 8S, 2 end_attack, 2 end_attack",
+            {"refused": "pass-is-binding"},
+            OPEN,
+            hands=_THREE,
+        ),
     ],
 )
 def pass_is_binding(sight: Sight) -> CardSet:
@@ -168,6 +175,20 @@ def pass_when_answered(sight: Sight) -> CardSet:
             {"refused": "answer-needs-attack"},
             OPEN,
             hands=_TWO,
+        ),
+        Example(
+            "Transferring after a take",
+            "0 attack 9C, 1 take, 1 transfer 9D",
+            {"refused": "answer-needs-attack"},
+            {**OPEN, "transfer": True},
+            hands=["9C 7D 6S", "9D 9H 10C"],
+        ),
+        Example(
+            "Showing a trump after a take",
+            "0 attack 9C, 1 take, 1 show 9H",
+            {"refused": "answer-needs-attack"},
+            {**SHOWING, "order": "open"},
+            hands=["9C 7D 6S", "9D 9H 10C"],
         ),
     ],
 )

@@ -3,7 +3,7 @@
 from durak.cards import ANY_CARD, NO_CARD, SAME_RANK, CardSet, card_set
 from durak.rules import questions as q
 from durak.rules.book import Rulebook
-from durak.rules.example import PEREVODNOY, Example
+from durak.rules.example import PEREVODNOY, SHOWING, Example
 from durak.rules.questions import CardCounts, Sight
 from durak.rules.rule import Chapter, option_is
 
@@ -11,7 +11,6 @@ chapter = Chapter("Transferring")
 _HANDS = ["7S 7C 9C 9D", "7D 8S 10C"]
 _WITH_TRANSFERS = option_is("transfer", True)
 _WITH_SHOWING = option_is("transfer_by_showing", True)
-_SHOWING = {**PEREVODNOY, "transfer_by_showing": True}
 
 
 def _new_limit(sight: Sight) -> int:
@@ -54,6 +53,13 @@ def no_transfers(sight: Sight) -> CardSet:
             PEREVODNOY,
             hands=_HANDS,
         ),
+        Example(
+            "Showing a trump after a defense",
+            "0 attack 7S, 1 defend 8S, 0 attack 7C, 1 show 7H",
+            {"refused": "transfer-before-defending"},
+            SHOWING,
+            hands=["7S 7C 9C 9D", "7H 8S 8H 10C"],
+        ),
     ],
 )
 def transfer_before_defending(sight: Sight) -> CardSet:
@@ -80,6 +86,13 @@ def transfer_before_defending(sight: Sight) -> CardSet:
             {"refused": "transfer-must-match-rank"},
             PEREVODNOY,
             hands=_HANDS,
+        ),
+        Example(
+            "Showing an eight on a seven",
+            "0 attack 7S, 1 show 8H",
+            {"refused": "transfer-must-match-rank"},
+            SHOWING,
+            hands=["7S 7C 9C 9D", "7H 8S 8H 10C"],
         ),
     ],
 )
@@ -188,14 +201,14 @@ def no_showing(sight: Sight) -> CardSet:
             "The leader must answer their own seven",
             "0 attack 7S, 1 show 7H",
             {"defender": 0, "turn": 0, "table": "7S", "hands": ["6C", "7H"]},
-            _SHOWING,
+            SHOWING,
             hands=["7S 6C", "7H"],
         ),
         Example(
             "A seven of another suit",
             "0 attack 7S, 1 show 7D",
             {"refused": "show-a-trump"},
-            _SHOWING,
+            SHOWING,
             hands=_HANDS,
         ),
     ],
@@ -215,14 +228,14 @@ def show_a_trump(sight: Sight) -> CardSet:
             "When the attack comes back, the trump may be played",
             "0 attack 7S, 1 show 7H, 0 transfer 7C",
             {"legal": "defend 7H, transfer 7H, take"},
-            _SHOWING,
+            SHOWING,
             hands=["7S 7C 9C 9D 9S", "7H 6D"],
         ),
         Example(
             "But not shown again",
             "0 attack 7S, 1 show 7H, 0 transfer 7C, 1 show 7H",
             {"refused": "show-once-a-bout"},
-            _SHOWING,
+            SHOWING,
             hands=["7S 7C 9C 9D 9S", "7H 6D"],
         ),
     ],
@@ -244,14 +257,14 @@ def show_once_a_bout(sight: Sight) -> CardSet:
             "One card against a hand of one",
             "0 attack 7S",
             {"legal": "defend 7H, show 7H, take"},
-            _SHOWING,
+            SHOWING,
             hands=["7S 6C", "7H"],
         ),
         Example(
             "Two cards against a hand of one",
             "0 attack 7S, 1 transfer 7D, 0 show 7H",
             {"refused": "shown-transfer-must-fit"},
-            _SHOWING,
+            SHOWING,
             hands=["7S 7H 9C", "7D 8C"],
         ),
     ],

@@ -7,7 +7,7 @@ from durak.cards import ANY_CARD, NO_CARD, CardSet
 from durak.events import Seats
 from durak.rules import questions as q
 from durak.rules.book import Rulebook
-from durak.rules.example import PODKIDNOY, TEAMS, Example
+from durak.rules.example import PEREVODNOY, PODKIDNOY, SHOWING, TEAMS, Example
 from durak.rules.questions import CardCounts, Sight, Standing
 from durak.rules.rule import Chapter, option_is
 from durak.state import Bout, Round
@@ -25,6 +25,12 @@ _FOUR = ["7S 8C 6C", "8S 9D 10D KC", "7D 6D", "7C 6S"]
     examples=[
         Example("After the deal", "0 attack 9C", {"turn": 1}, hands=_TWO),
         Example("Alone at the table", "join, 0 attack 9C", {"refused": "game-must-have-started"}),
+        Example(
+            "A claim before the deal",
+            "join, wait 61, 0 claim_timeout",
+            {"refused": "game-must-have-started"},
+            seconds_per_move=60,
+        ),
     ],
 )
 def game_must_have_started(standing: Standing) -> bool:
@@ -52,6 +58,27 @@ def game_must_have_started(standing: Standing) -> bool:
             {"refused": "game-must-not-be-over"},
             {"points_to_win": 1},
             hands=["6S", "7S"],
+        ),
+        Example(
+            "A resignation after it",
+            "0 attack 6S, 1 resign",
+            {"refused": "game-must-not-be-over"},
+            {"points_to_win": 1},
+            hands=["6S", "7S"],
+        ),
+        Example(
+            "A claim after it",
+            "0 attack 6S, wait 61, 0 claim_timeout",
+            {"refused": "game-must-not-be-over"},
+            {"points_to_win": 1},
+            hands=["6S", "7S"],
+            seconds_per_move=60,
+        ),
+        Example(
+            "Joining a game that was given up",
+            "join, 0 resign, join",
+            {"refused": "game-must-not-be-over"},
+            {"players": 3},
         ),
     ],
 )
@@ -91,6 +118,12 @@ def wait_your_turn(standing: Standing) -> bool:
             {"refused": "defender-cannot-attack"},
             hands=_TWO,
         ),
+        Example(
+            "The defender adds a card",
+            "0 attack 9C, 1 attack JC",
+            {"refused": "defender-cannot-attack"},
+            hands=_TWO,
+        ),
     ],
 )
 def defender_cannot_attack(sight: Sight) -> CardSet:
@@ -112,6 +145,23 @@ def defender_cannot_attack(sight: Sight) -> CardSet:
             hands=_TWO,
         ),
         Example("The attacker takes", "0 take", {"refused": "only-defender-answers"}, hands=_TWO),
+        Example(
+            "The attacker defends", "0 defend 9C", {"refused": "only-defender-answers"}, hands=_TWO
+        ),
+        Example(
+            "The attacker transfers",
+            "0 transfer 9C",
+            {"refused": "only-defender-answers"},
+            PEREVODNOY,
+            hands=_TWO,
+        ),
+        Example(
+            "The attacker shows a trump",
+            "0 show 9H",
+            {"refused": "only-defender-answers"},
+            SHOWING,
+            hands=["9H 7D", "JC 8D"],
+        ),
     ],
 )
 def only_defender_answers(sight: Sight) -> CardSet:
@@ -128,6 +178,26 @@ def only_defender_answers(sight: Sight) -> CardSet:
             "The same card twice",
             "0 attack 9C, 1 defend JC, 0 attack 9C",
             {"refused": "card-must-be-held"},
+            hands=_TWO,
+        ),
+        Example(
+            "Defending with a card that is not held",
+            "0 attack 7D, 1 defend AD",
+            {"refused": "card-must-be-held"},
+            hands=_TWO,
+        ),
+        Example(
+            "Transferring with one",
+            "0 attack 7D, 1 transfer 7S",
+            {"refused": "card-must-be-held"},
+            PEREVODNOY,
+            hands=_TWO,
+        ),
+        Example(
+            "Showing one",
+            "0 attack 7D, 1 show 7H",
+            {"refused": "card-must-be-held"},
+            SHOWING,
             hands=_TWO,
         ),
     ],
