@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from durak_api.client.connection import Connection
+from durak_api.client.connection import ApiError, Connection
 from durak_api.client.feed import follow_feed, read_feed
 from durak_api.client.player_key import player_key
 from durak_api.client.seat import Seat, take_seat
@@ -59,3 +59,17 @@ class Keyring:
         """Get a new token. The old one stops working, in `Seat` objects that hold it too."""
         self.token = str(self._connection.post("/v1/keyring/token", None, self.token, key)["token"])
         return self.token
+
+    def revoke_seat_tokens(self) -> None:
+        """Replace each seat's own token with one that nobody keeps. The keyring acts as before.
+
+        After a leak, call `replace_token` and then this: the old token may have got seats' tokens.
+        """
+        seats = sorted(self.games(), key=lambda entry: entry["status"] == "finished")
+        for entry in seats:
+            try:
+                self.seat(entry["id"], entry["seat"]).replace_token()
+            except ApiError:
+                now = self._connection.get("/v1/keyring/games", self.token, game=entry["id"])
+                if any(each["seat"] == entry["seat"] for each in now["games"]):
+                    raise  # otherwise the seat has just been freed, and its token with it

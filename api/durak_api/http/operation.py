@@ -11,7 +11,7 @@ from durak_api.http import inputs
 from durak_api.http.limits import Limits, client_of
 from durak_api.http.observing import Metrics
 from durak_api.http.schemas.fields import Input
-from durak_api.service.access import Caller
+from durak_api.service.access import Authority, Caller
 from durak_api.service.assembly import Service
 from durak_api.service.cache import CachedGame
 from durak_api.service.history import History
@@ -82,6 +82,12 @@ class Call:
             return unquoted(self.headers["key"]).encode()
         return self.service.clock_and_luck.random_bytes(32)
 
+    @property
+    def authority(self) -> Authority:
+        """For a command that was sent with a token."""
+        assert self.caller is not None
+        return self.service.access.authority(self.game, self.caller, self.seat)
+
     def look_up_caller(self) -> Caller | None:
         if self.token is None:
             return None
@@ -127,11 +133,15 @@ class Operation:
                 raise Problem("unauthorized", "Send Authorization: Bearer and a token.")
             if self.checks_token_itself:
                 return
-            call.caller = caller = call.look_up_caller()
+            token, stated_seat = call.token, call.query.get("seat")
             if self.token == "optional":
-                call.history, call.seat = service.access.reader(call.game, caller)
-            elif self.token == "required" and caller is not None:
-                call.history, call.seat = service.access.seat_of(call.game, caller)
+                reader = service.access.reader(call.game, token, stated_seat)
+                call.history, call.caller, call.seat = reader
+            elif self.token == "required" and token is not None:
+                player = service.access.player(call.game, token, stated_seat)
+                call.history, call.caller, call.seat = player
+            else:
+                call.caller = call.look_up_caller()
 
         def answer(call: Call) -> Response:
             sent = call.request

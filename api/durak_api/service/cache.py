@@ -177,7 +177,7 @@ class GameCache:
     def _take_in(self, game: CachedGame, before: History | None, rows: list[Row]) -> bool:
         history = caught_up(game.stored, before, rows, self._most_of_a_game)
         # After the events, so that no token is shown what came after it was replaced.
-        replaced = game.replaced.caught_up(self._store)
+        replaced = game.replaced.caught_up(game.stored)
         with game.changed:
             game.replaced = max(game.replaced, replaced, key=lambda each: each.end.version)
         since = before.version if before else 0

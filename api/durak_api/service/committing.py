@@ -4,12 +4,14 @@ A command raises `Diverged`, and does nothing, if the store has lost the cached 
 then drops the game and starts again, since even the seat may be gone.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple, NoReturn
 
 from durak.events import Event
 from durak.state import State
 from durak_api.audit.chain import chained
+from durak_api.service.access import Authority
 from durak_api.service.cache import CachedGame, GameCache
 from durak_api.service.history import History
 from durak_api.service.log import Sealed, row_of
@@ -19,7 +21,7 @@ from durak_api.service.replaying import extended
 from durak_api.service.retries import Memo, Retry
 from durak_api.store.base import Store
 from durak_api.store.errors import Conflict
-from durak_api.store.rows import End, Head
+from durak_api.store.rows import End, Head, Row
 from durak_api.util.times import format_time
 
 _MAX_ATTEMPTS = 20
@@ -52,45 +54,69 @@ class Committer:
     def memo(self, retry: Retry | None, owner: str, scope: str) -> Memo | None:
         return None if retry is None else Memo(self._store, retry, owner, scope)
 
-    def begin(self, game_id: str, decision: Decision, memo: Memo | None) -> Done:
-        """Store a game's first events. Raises `Conflict` if it has some."""
+    def begin(
+        self, game_id: str, decision: Decision, memo: Memo | None, ends: Sequence[End] = ()
+    ) -> Done:
+        """Store a game's first events. Raises `Conflict` if it has some, or an end has moved."""
         try:
-            return self._append(self._cache.slot(game_id), None, decision, memo, [])
+            return self._append(self._cache.slot(game_id), None, decision, memo, ends)
         except Conflict:
-            if done := self._recall(memo):
-                return done
+            if memo and (outcome := memo.stored()):
+                return self._repeat(memo, outcome)
             raise
 
+    def refuse_to_begin(self, refusal: Problem, memo: Memo | None) -> Done:
+        """Raise the refusal of a new game, unless its idempotency key has an outcome already."""
+        while memo is None or (outcome := memo.stored()) is None:
+            with suppress(Conflict):
+                self._refuse(refusal, memo)
+        return self._repeat(memo, outcome)
+
     def run(
-        self, game: CachedGame, choose: Callable[[History], Decision], memo: Memo | None
+        self,
+        game: CachedGame,
+        choose: Callable[[History], Decision],
+        memo: Memo | None,
+        authority: Authority | None = None,
     ) -> Done:
         """A stale state can neither write, since its version is taken, nor refuse unchecked."""
         for _ in range(_MAX_ATTEMPTS):
-            history, tokens = game.history, game.replaced.end
+            history, tokens, refusal = game.history, game.replaced.end, None
+            ends = list({tokens, *(authority.ends() if authority else ())})
             try:
-                return self._append(game, history, choose(history), memo, [tokens])
+                return self._append(game, history, choose(history), memo, ends)
             except Conflict:
-                if done := self._recall(memo):
-                    return done
-                self._cache.refresh(game)
-            except Problem as refusal:
-                self._cache.refresh(game)
-                if (game.version, game.replaced.end) == (history.version, tokens):
-                    return self.refuse(refusal, memo, history.stored_head)
+                pass
+            except Problem as problem:
+                refusal = problem
+            # The token is checked after the outcome is read, so it is never shown a later one.
+            outcome = memo.stored() if memo else None
+            self._catch_up(game, authority)
+            if memo and outcome:
+                return self._repeat(memo, outcome)
+            if refusal and (game.version, game.replaced.end) == (history.version, tokens):
+                with suppress(Conflict):
+                    self._refuse(refusal, memo, history.stored_head, ends)
         detail = "Other commands kept winning the race for the next version."
         raise Problem("stale_version", detail, version=game.version)
 
-    def refuse(self, refusal: Problem, memo: Memo | None, head: Head | None = None) -> Done:
+    def _catch_up(self, game: CachedGame, authority: Authority | None) -> None:
+        if authority is None or authority.game is not game:  # a rematch rests on the game before
+            self._cache.refresh(game)
+        if authority is not None:
+            authority.confirm()
+
+    def _refuse(
+        self,
+        refusal: Problem,
+        memo: Memo | None,
+        head: Head | None = None,
+        ends: Sequence[End] = (),
+    ) -> NoReturn:
         """A refusal is an outcome too: a late repeat must not act on a later position."""
-        if done := self._recall(memo):
-            return done
         if memo is not None and refusal.status not in _NO_RIGHT:  # a stranger stores nothing
             memo.retry.before_storing_refusal()
-            try:
-                self._store.append([memo.refused(refusal)], continues=head)
-            except Conflict:
-                if done := self._recall(memo):
-                    return done
+            self._store.append([memo.refused(refusal)], continues=head, ends=ends)
         raise refusal
 
     def _append(
@@ -99,7 +125,7 @@ class Committer:
         before: History | None,
         decision: Decision,
         memo: Memo | None,
-        ends: list[End],
+        ends: Sequence[End],
     ) -> Done:
         now = self._now_ms()
         at = format_time(max(now, decision.earliest_ms))
@@ -117,10 +143,7 @@ class Committer:
             listener(before, after)
         return Done(after, own.version, after.state)
 
-    def _recall(self, memo: Memo | None) -> Done | None:
-        outcome = None if memo is None else memo.recall()
-        if outcome is None:
-            return None
-        game_id, first, last = outcome
+    def _repeat(self, memo: Memo, outcome: Row) -> Done:
+        game_id, first, last = memo.recall(outcome)
         history = self._cache.get(game_id, fresh=True).history
         return Done(history, first, history.state_at(last))

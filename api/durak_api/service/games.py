@@ -9,7 +9,7 @@ from durak.referee import Referee, book_of, decide
 from durak.state import State
 from durak.views import View
 from durak_api.audit.signed_moves import require_within_reach, with_signature
-from durak_api.service.access import Caller
+from durak_api.service.access import Authority
 from durak_api.service.cache import CachedGame
 from durak_api.service.clock_and_luck import ClockAndLuck
 from durak_api.service.committing import Committer, Decision, Done
@@ -40,7 +40,7 @@ class Expected(NamedTuple):
 class Sender(NamedTuple):
     """What comes with an action that a client sends, as opposed to one of the server's bots."""
 
-    caller: Caller
+    authority: Authority
     since: int  # the version at which the caller's seat was taken
     retry: Retry | None = None
     signature: str | None = None
@@ -58,8 +58,6 @@ class Games:
 
         def choose(history: History) -> Decision:
             state = history.state
-            if sender is not None:
-                sender.caller._replace(stated_seat=seat).seat_in(game, history)
             expected.check(state)
             if is_claim and state.setup.seconds_per_move:
                 self._clock.outages.beat()
@@ -77,11 +75,12 @@ class Games:
                 return Decision(events, earliest_ms=parse_time(history.head.at) + waited_ms)
             return Decision(events)
 
-        memo = None
-        if sender is not None:  # whoever had a hosted seat before must not use up its keys
-            scope = f"seat {seat}" + (f" since {sender.since}" if game.state.setup.hosted else "")
-            memo = self._commits.memo(sender.retry, game.id, scope)
-        return self._commits.run(game, choose, memo)
+        if sender is None:
+            return self._commits.run(game, choose, None)
+        # Whoever had a hosted seat before must not use up its keys.
+        scope = f"seat {seat}" + (f" since {sender.since}" if game.state.setup.hosted else "")
+        memo = self._commits.memo(sender.retry, game.id, scope)
+        return self._commits.run(game, choose, memo, sender.authority)
 
     def view_now(self, history: History, seat: int | None) -> View:
         began_ms = self._turn_began_ms(history)

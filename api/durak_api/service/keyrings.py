@@ -24,8 +24,9 @@ class Keyrings:
         self._store.append([self._opening(token, self._random_bytes(16).hex(), "keyring_created")])
         return token
 
-    def id_of(self, token: str) -> str:
-        rows = self._store.read(_stream_of(token))
+    def id_of(self, hashed_token: str) -> str:
+        """Raises `unauthorized` unless it is a keyring's current token."""
+        rows = self._store.read(_stream_of(hashed_token))
         if len(rows) != 1:
             raise _unknown()
         return str(rows[0].body["keyring"])
@@ -33,7 +34,7 @@ class Keyrings:
     def replace_token(self, token: str, nonce: bytes) -> str:
         """With the same nonce, the old token gets the new one again."""
         new = KEYRING_PREFIX + derived_token(token.encode(), "keyring", nonce)
-        stream = _stream_of(token)
+        stream = _stream_of(token_hash(token))
         while len(rows := self._store.read(stream)) == 1:
             closing = Row(stream, 2, "keyring_token_replaced", {"by": token_hash(new)})
             opening = self._opening(new, rows[0].body["keyring"], "keyring_token_issued")
@@ -47,11 +48,16 @@ class Keyrings:
         return new
 
     def _opening(self, token: str, keyring: str, kind: str) -> Row:
-        return Row(_stream_of(token), 1, kind, {"keyring": keyring, "at": self._now()})
+        return Row(_stream_of(token_hash(token)), 1, kind, {"keyring": keyring, "at": self._now()})
 
 
-def _stream_of(token: str) -> str:
-    return f"keyrings/{token_hash(token)}"
+def end_while_current(hashed_token: str) -> End:
+    """An append that states this end is refused once the keyring's token has been replaced."""
+    return End(_stream_of(hashed_token), 1)
+
+
+def _stream_of(hashed_token: str) -> str:
+    return f"keyrings/{hashed_token}"
 
 
 def _unknown() -> Problem:

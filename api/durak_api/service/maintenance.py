@@ -89,5 +89,5 @@ def _first_fault(game: StoredGame, pages: Iterator[list[Row]]) -> Failure | None
     if failure is None and rerun.state is not None:
         # These raise if what is sealed or kept beside the game is damaged.
         replayed(game, None, list(takewhile(lambda row: row.type in SEATING_EVENTS, opening)))
-        ReplacedTokens(game.id).caught_up(game.store)
+        ReplacedTokens(game.id).caught_up(game)
     return failure

@@ -6,13 +6,13 @@ server, and its commitment can be seen before anyone gives entropy.
 
 import hmac
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from durak.chance import SeedChain
 from durak.commands import CreateGame, Join
 from durak.evolve import replay
 from durak.options import revision_of
+from durak_api.service.access import Authority
 from durak_api.service.cache import CachedGame, GameCache
 from durak_api.service.committing import Committer, Decision
 from durak_api.service.history import History
@@ -55,24 +55,30 @@ class Rematches:
 
     def join(
         self,
-        old: History,
-        seat: int,
-        keyring: str | None,
+        authority: Authority,
         retry: Retry | None,
         before_creating: Callable[[], None],
         **chosen: Any,
     ) -> Joined:
-        """`chosen` is any fields of `Join`. `before_creating` may raise, to limit new tables."""
+        """`authority` is that of a seat in the old game, and `chosen` any fields of `Join`.
+
+        `before_creating` may raise, to limit new tables.
+        """
+        authority.confirm()
+        old, seat = authority.game.history, authority.seat
+        assert seat is not None
         plan = plan_after(old)
-        game = self.find(plan)
-        if game is None:
+        while (game := self.find(plan)) is None:
             before_creating()
-            with suppress(Conflict):  # another player asked at the same moment
-                self._commits.begin(plan.id, self._setting(old, plan), None)
-            game = self._cache.get(plan.id, fresh=True)
+            try:
+                self._commits.begin(plan.id, self._setting(old, plan), None, authority.ends())
+            except Conflict:  # another player asked at the same moment, or a token was replaced
+                authority.confirm()
         command = Join(**{"name": old.state.players[seat].name, **chosen}, seat=seat)
         try:
-            return self._tables.seat(game, lambda _: command, True, keyring, retry, f"join {seat}")
+            return self._tables.seat(
+                game, lambda _: command, True, authority, retry, f"join {seat}"
+            )
         except Diverged:
             self._cache.drop(game)
             raise

@@ -1,10 +1,11 @@
 """Seat tokens that have been replaced. They have a stream of their own, beside the game's."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from durak_api.service.pacing import EVENTS_PER_SLICE
 from durak_api.service.seating import Holder
-from durak_api.store.base import Store
+from durak_api.service.stored_game import StoredGame
 from durak_api.store.errors import Damaged, Diverged
 from durak_api.store.rows import End, Row
 
@@ -25,16 +26,32 @@ class ReplacedTokens(NamedTuple):
         body = {"since": holder.since, "token_hash": token_hash, "at": at}
         return Row(self.end.stream, self.end.version + 1, "token_replaced", body)
 
-    def caught_up(self, store: Store) -> "ReplacedTokens":
+    def caught_up(self, stored: StoredGame) -> "ReplacedTokens":
         """Raises `Diverged` if the store has lost a replacement."""
-        stream, version = self.end
-        rows = store.read(stream, after=max(0, version - 1))
-        if self.last is not None and rows[:1] != [self.last]:
+        version = self.end.version
+        rows = self._rows(stored, after=max(0, version - 1))
+        if self.last is not None and next(rows, None) != self.last:
             raise Diverged(self.game)
-        if not rows:
-            return self
+        last, newer = self.last, {}
         try:
-            newer = {row.body["since"]: row.body["token_hash"] for row in rows}
+            for last in rows:
+                newer[last.body["since"]] = last.body["token_hash"]
         except (LookupError, TypeError):
             raise Damaged(self.game, version + 1, "of its replaced tokens cannot be read") from None
-        return ReplacedTokens(self.game, rows[-1], {**self.hashes, **newer})
+        return ReplacedTokens(self.game, last, {**self.hashes, **newer}) if newer else self
+
+    def join_given(self, stored: StoredGame, token_hash: str) -> int | None:
+        """The version of the join whose seat was ever given this token as a replacement."""
+        for row in self._rows(stored, after=0):
+            if row.body["token_hash"] == token_hash:
+                return int(row.body["since"])
+        return None
+
+    def _rows(self, stored: StoredGame, after: int) -> Iterator[Row]:
+        while True:
+            page = stored.store.read(self.end.stream, after=after, limit=EVENTS_PER_SLICE)
+            yield from page
+            if len(page) < EVENTS_PER_SLICE:
+                return
+            after = page[-1].originator_version
+            stored.between_pages()

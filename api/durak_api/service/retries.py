@@ -42,17 +42,19 @@ class Memo:
         outcome = {"code": problem.code, "detail": problem.detail, "extra": problem.extra}
         return self._row("request_refused", outcome)
 
-    def recall(self) -> tuple[str, int, int] | None:
+    def stored(self) -> Row | None:
+        """The outcome of the first request with this key, if there has been one."""
+        return next(iter(self._store.read(self._stream)), None)
+
+    def recall(self, outcome: Row) -> tuple[str, int, int]:
         """The game and the versions that the first request added. A refusal is raised again."""
-        for row in self._store.read(self._stream):
-            body = row.body
-            if body["fingerprint"] != self._fingerprint:
-                detail = "This Idempotency-Key was first sent with a different body."
-                raise Problem("idempotency_key_reused", detail)
-            if row.type == "request_refused":
-                raise Problem(body["code"], body["detail"], **body["extra"])
-            return body["game"], body["first"], body["last"]
-        return None
+        body = outcome.body
+        if body["fingerprint"] != self._fingerprint:
+            detail = "This Idempotency-Key was first sent with a different body."
+            raise Problem("idempotency_key_reused", detail)
+        if outcome.type == "request_refused":
+            raise Problem(body["code"], body["detail"], **body["extra"])
+        return body["game"], body["first"], body["last"]
 
     def _row(self, kind: str, outcome: dict[str, Any]) -> Row:
         return Row(self._stream, 1, kind, {"fingerprint": self._fingerprint, **outcome})

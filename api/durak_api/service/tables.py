@@ -10,7 +10,7 @@ from durak.events import Event
 from durak.referee import decide
 from durak.state import State
 from durak_api.audit.signed_moves import checked_public_key
-from durak_api.service.access import Caller
+from durak_api.service.access import Authority, Caller
 from durak_api.service.cache import CachedGame
 from durak_api.service.clock_and_luck import ClockAndLuck
 from durak_api.service.committing import Committer, Decision, Done
@@ -50,7 +50,7 @@ class Tables:
         try:
             events = self.decided(None, command, secret)
         except Problem as refusal:
-            done = self._commits.refuse(refusal, memo)
+            done = self._commits.refuse_to_begin(refusal, memo)
         else:
             done = self._commits.begin(game_id, Decision(events, sealed), memo)
         return done, _host_secrets(command, done.history.landmarks.secret, nonce)
@@ -60,20 +60,22 @@ class Tables:
         game: CachedGame,
         command: Join,
         invitation: str | None = None,
-        caller: Caller | None = None,
+        authority: Authority | None = None,
         retry: Retry | None = None,
     ) -> Joined:
+        caller = None if authority is None else authority.caller
+
         def admit(history: History) -> Join:
             return _admitted(history, command, invitation, caller)
 
-        return self.seat(game, admit, command.bot is None, caller and caller.keyring, retry)
+        return self.seat(game, admit, command.bot is None, authority, retry)
 
     def seat(
         self,
         game: CachedGame,
         admit: Callable[[History], Join],
         is_person: bool,
-        keyring: str | None,
+        authority: Authority | None,
         retry: Retry | None,
         scope: str = "join",
     ) -> Joined:
@@ -82,20 +84,22 @@ class Tables:
         if is_person:
             purpose = "token" if scope == "join" else f"{scope} token"
             token = derived_token(game.secret, purpose, self._nonce(memo))
+            keyring = authority and authority.caller.keyring
             sealed = {"token_hash": token_hash(token), **({"keyring": keyring} if keyring else {})}
 
         def choose(history: History) -> Decision:
             return Decision(self.decided(history.state, admit(history), game.secret), sealed)
 
-        done = self._commits.run(game, choose, memo)
+        done = self._commits.run(game, choose, memo, authority)
         joined = done.history.entry(done.first).event
         assert joined.type == "player_joined"
         return Joined(done, joined.seat, token)
 
     def free_seat(
-        self, game: CachedGame, seat: int, caller: Caller, retry: Retry | None = None
+        self, seat: int, authority: Authority, retry: Retry | None = None
     ) -> tuple[Done, str | None]:
         """Whoever the host removes must not walk back in, so that seat gets a new invitation."""
+        game, caller = authority.game, authority.caller
         memo = self._commits.memo(retry, game.id, f"free {seat} {caller.token_hash}")
         by_host, invitation, sealed = caller.is_host_of(game.history), None, None
         if by_host and game.history.landmarks.seating.invitation_hashes:
@@ -103,14 +107,16 @@ class Tables:
             sealed = {"invitation_hash": token_hash(invitation)}
 
         def choose(history: History) -> Decision:
-            if not by_host:
+            if not by_host:  # here, since a repeat by whoever has left must get its outcome
                 caller._replace(stated_seat=seat).seat_in(game, history)
             events = self.decided(history.state, FreeSeat(seat, by_host), game.secret)
             return Decision(events, sealed)
 
-        return self._commits.run(game, choose, memo), invitation
+        return self._commits.run(game, choose, memo, authority), invitation
 
-    def cancel(self, game: CachedGame, caller: Caller, retry: Retry | None = None) -> Done:
+    def cancel(self, authority: Authority, retry: Retry | None = None) -> Done:
+        game, caller = authority.game, authority.caller
+
         def choose(history: History) -> Decision:
             if not caller.is_host_of(history):
                 if not caller.seats_in(game, history):
@@ -120,7 +126,7 @@ class Tables:
             return Decision(self.decided(history.state, Cancel(), game.secret))
 
         memo = self._commits.memo(retry, game.id, f"cancel {caller.token_hash}")
-        return self._commits.run(game, choose, memo)
+        return self._commits.run(game, choose, memo, authority)
 
     def decided(self, state: State | None, command: Command, secret: bytes) -> list[Event]:
         try:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from eventsourcing.persistence import StoredEvent
 
+from durak_api.store.errors import Conflict
 from durak_api.store.read_models import Statement
 from durak_api.store.rows import End, Head
 
@@ -17,6 +18,15 @@ class Batch(NamedTuple):
 
 
 def merged(batches: Sequence[Batch]) -> Batch:
+    """Raises `Conflict` if one batch appends to a stream whose end a later one states.
+
+    A transaction checks every end before it writes anything, so it would not notice that.
+    """
+    written: set[object] = set()
+    for batch in batches:
+        if any(end.stream in written for end in batch.ends):
+            raise Conflict
+        written.update(event.originator_id for event in batch.events)
     return Batch(
         [event for batch in batches for event in batch.events],
         [statement for batch in batches for statement in batch.statements],

@@ -110,7 +110,8 @@ def join_game(call: Call) -> Response:
     call.limits.count("join", call.client)
     given = {"name": call.body.get("bot"), **call.body}
     invitation = given.pop("invitation", None)
-    joined = call.service.tables.join(call.game, Join(**given), invitation, call.caller, call.retry)
+    authority = None if call.caller is None else call.authority
+    joined = call.service.tables.join(call.game, Join(**given), invitation, authority, call.retry)
     return joined_reply(call, joined)
 
 
@@ -160,13 +161,13 @@ def act(call: Call) -> Response:
     seat's throw-in does not spoil. A legal move is never rate limited.
     """
     seat, body = call.seat, call.body
-    assert seat is not None and call.caller is not None
+    assert seat is not None
     action, *further = parse_actions(body)
     expected = Expected(body.get("expected_version"), body.get("expected_bout"))
     command = Act(seat, action, further=tuple(further))
     since = call.history.landmarks.seating.holders[seat].since
     seen_version = body.get("seen_version", expected.version)
-    sender = Sender(call.caller, since, call.retry, body.get("signature"), seen_version)
+    sender = Sender(call.authority, since, call.retry, body.get("signature"), seen_version)
     done = call.service.games.act(call.game, command, expected, sender)
     events = done.history.events(done.state, seat, done.first - 1, done.state.version)
     return json_reply({"events": events, "game": call.service.games.view_after(done, seat)})

@@ -6,6 +6,7 @@ from durak_api.http.operation import Call, Routes
 from durak_api.http.replies import json_reply
 from durak_api.http.schemas import keyrings, requests
 from durak_api.service.keyring_games import keyring_page
+from durak_api.service.tokens import token_hash
 
 route = Routes("Keyrings")
 
@@ -13,7 +14,7 @@ route = Routes("Keyrings")
 def keyring_of(call: Call) -> str:
     """It is looked up anew each time, since its token may be replaced."""
     assert call.token is not None
-    return call.service.keyrings.id_of(call.token)
+    return call.service.keyrings.id_of(token_hash(call.token))
 
 
 @route("POST", "/v1/keyrings", returns=keyrings.Keyring, status=201, problems=("rate_limited",))
@@ -39,6 +40,8 @@ def create_keyring(call: Call) -> Response:
 def replace_keyring_token(call: Call) -> Response:
     """Replace a keyring's token. It keeps its seats and its cursors.
 
+    The seats' own tokens go on working. If the keyring's token has leaked, replace those too: list
+    `/v1/keyring/games`, and post to each seat's `/token` with the keyring's new token.
     Send an `Idempotency-Key`: if the reply is lost, only a repeat gets the new token.
     """
     assert call.token is not None
@@ -60,6 +63,6 @@ def list_keyring_games(call: Call) -> Response:
     Newest game first. Two seats at one table are two entries.
     """
     service = call.service
-    return json_reply(
-        keyring_page(service.store, service.turn_clock, keyring_of(call), **call.query)
-    )
+    page = keyring_page(service.store, service.turn_clock, keyring_of(call), **call.query)
+    keyring_of(call)  # again, so that no token is shown what came after it was replaced
+    return json_reply(page)

@@ -116,7 +116,7 @@ def _follow(call: Call, client: Presence, after: int, hang_up: float) -> Iterato
 
 def _next_events(call: Call, after: int, limit: int) -> tuple[State, list[EventJson]]:
     """The token is judged anew: during a wait it may be replaced, or its seat go to another."""
-    history, seat = call.service.access.reader(call.game, call.look_up_caller())
+    history, _, seat = call.service.access.reader(call.game, call.token, call.query.get("seat"))
     return history.state, history.events(history.state, seat, after, limit)
 
 

@@ -29,12 +29,11 @@ def free_seat(call: Call) -> Response:
     The seat's token stops working. A player who leaves may come back with the same invitation.
     When the host frees a seat, its invitation is replaced by the one in the reply.
     """
-    assert call.caller is not None
     if call.path["seat"] not in set("012345"):
         raise Problem("not_found", "A seat is a number from 0 to 5.")
     call.limits.count("join", call.client)
     seat = int(call.path["seat"])
-    done, invitation = call.service.tables.free_seat(call.game, seat, call.caller, call.retry)
+    done, invitation = call.service.tables.free_seat(seat, call.authority, call.retry)
     view = call.service.games.view_after(done, None)
     return json_reply({"game": view, **({"invitation": invitation} if invitation else {})})
 
@@ -54,8 +53,7 @@ def cancel_game(call: Call) -> Response:
     The log keeps the game, with no winner and no loser. If the last seat is taken first, the
     request is refused and the game goes on.
     """
-    assert call.caller is not None
-    done = call.service.tables.cancel(call.game, call.caller, call.retry)
+    done = call.service.tables.cancel(call.authority, call.retry)
     return json_reply(call.service.games.view_after(done, None))
 
 
@@ -117,16 +115,8 @@ def join_rematch(call: Call) -> Response:
     can sit there. It is dealt once they all have asked. With a keyring as the bearer, the new seat
     is added to that keyring.
     """
-    assert call.caller is not None
     call.limits.count("join", call.client)
-    call.service.cache.refresh(call.game)
-    history, seat = call.service.access.seat_of(call.game, call.caller)
     joined = call.service.rematches.join(
-        history,
-        seat,
-        call.caller.keyring,
-        call.retry,
-        lambda: call.limits.count("create", call.client),
-        **call.body,
+        call.authority, call.retry, lambda: call.limits.count("create", call.client), **call.body
     )
     return joined_reply(call, joined)

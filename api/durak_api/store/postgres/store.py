@@ -28,6 +28,11 @@ _NOTIFY_GAP_SECONDS = 0.01  # under load, one look at the log serves many notifi
 _OWN_APPENDS_SECONDS = 0.2
 _DIVERGED, _ENDS_ELSEWHERE = "DK001", "DK002"  # raised by durak_append
 _BAD_REQUEST_CLASSES = ("22", "23", "54", "P0")  # a value, a constraint, a size limit, a trigger
+# The lock that the log's trigger takes for every insert. It is held until the commit.
+_LOCK_THE_LOG: Statement = (
+    "SELECT pg_advisory_xact_lock(?, 'stored_events'::regclass::oid::integer)",
+    (int.from_bytes(b"dura"),),
+)
 
 
 class _Recorder(PostgresApplicationRecorder):
@@ -107,9 +112,10 @@ class PostgresStore(Store):
     def _write(self, batch: Batch) -> None:
         """One message, which PostgreSQL runs as one transaction.
 
-        The append comes first even if it is empty: it takes the log's lock before any row's.
+        The log's lock comes first. Otherwise another server could commit between the checks of
+        the streams' ends and the insert.
         """
-        statements = [_append_statement(batch), *batch.statements]
+        statements = [_LOCK_THE_LOG, _append_statement(batch), *batch.statements]
         warned_by: list[str | None] = []
 
         def note(warning: psycopg.errors.Diagnostic) -> None:
