@@ -4,14 +4,14 @@ from itertools import combinations
 import pytest
 
 from durak_api.service.lobby import lobby_page
-from durak_api.service.maintenance import rebuild_read_models
+from durak_api.service.rebuilding import rebuild_read_models
 from durak_api.settings import is_postgres
 from durak_api.store import open_for, open_store, read_models
 from durak_api.store.purpose import Purpose
 from durak_api.store.read_models import LobbyQuery
 from durak_api.util.times import now_ms
 from tests.support.bounded import as_long_as
-from tests.support.raw_sql import sql
+from tests.support.raw_sql import READ_MODELS, sql
 
 DAY = 24 * 3600
 
@@ -80,9 +80,9 @@ def test_a_table_that_nobody_joins_leaves_the_lobby_after_a_day(api):
 def test_the_lobby_is_rebuilt_from_the_log(api):
     some_games(api)
     before = api.get("/v1/games").content, listed(api, player="Зоя")
-    api.service.store.execute(read_models.CLEAR)
+    api.service.store.execute([(f"DELETE FROM {table}", ()) for table in READ_MODELS])
     assert listed(api) == []
-    assert rebuild_read_models(api.service.store) == []
+    assert rebuild_read_models(api.service.store).damaged == []
     assert (api.get("/v1/games").content, listed(api, player="Зоя")) == before
 
 

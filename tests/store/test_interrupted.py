@@ -3,8 +3,6 @@
 import os
 import signal
 import stat
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -12,40 +10,13 @@ import pytest
 from durak_api.settings import SetupError
 from durak_api.store import open_store
 from durak_api.store.rows import Row
-from scripts.harness.server import clean_env
-from tests.fixtures.make import SIGNING_KEY
 from tests.support.cli import durak
 from tests.support.raw_sql import sql
 from tests.support.released_stores import FORMAT_1, restore, stored_events
+from tests.support.signals import KEY, interrupted
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="it needs POSIX signals")
-KEY = {"DURAK_SIGNING_KEY": SIGNING_KEY}
 RECORDS = (FORMAT_1 / "records.jsonl").read_text()
-# The real command, which gets a real signal as it calls a function for the second time.
-SIGNALLED = """
-import os, signal, sys
-# As in a terminal: a test run started in the background inherits an ignored Ctrl-C.
-signal.signal(signal.SIGINT, signal.default_int_handler)
-from durak_api.cli import main
-number, function, *sys.argv[1:] = sys.argv[1:]
-calls = []
-def watch(frame, event, argument):
-    if frame.f_code.co_name == function:
-        calls.append(function)
-        if len(calls) == 2:
-            os.kill(os.getpid(), int(number))
-sys.settrace(watch)
-main()
-"""
-
-
-def interrupted(number, function, *arguments):
-    command = [sys.executable, "-c", SIGNALLED, str(number.value), function, *map(str, arguments)]
-    done = subprocess.run(
-        command, env=clean_env() | KEY, capture_output=True, text=True, timeout=120
-    )
-    assert done.returncode in (-number, 128 + number), done.stderr
-    return done.stdout
 
 
 @pytest.fixture

@@ -9,6 +9,9 @@ from durak_api.settings import is_postgres
 from durak_api.store.migrations import STORE_FORMAT
 
 ERRORS = (sqlite3.Error, psycopg.Error)
+READ_MODELS = [
+    f"durak_{name}" for name in ("lobby", "lobby_names", "bot_turns", "keyring_seats", "feeds")
+]
 
 
 def connect(db):

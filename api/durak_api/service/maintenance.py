@@ -1,23 +1,24 @@
-"""Work on a whole store: auditing it, and rebuilding its read models."""
+"""Auditing a whole store: each game's log, and what the read models say of it."""
 
 from collections.abc import Iterator
-from itertools import chain, takewhile
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from durak.chance import SeedChain
-from durak_api.audit.report import Failure, UnreadableRecord
+from durak.state import State
+from durak_api.audit.report import CheckFailed, Failure, UnreadableRecord
 from durak_api.audit.verify import check_log
 from durak_api.service.log import full_event
-from durak_api.service.projections import Projections
+from durak_api.service.projections import listing_of
+from durak_api.service.rebuilding import compare
 from durak_api.service.replaced_tokens import ReplacedTokens
-from durak_api.service.replaying import load_history, replayed
+from durak_api.service.replaying import replayed
 from durak_api.service.seating import SEATING_EVENTS
 from durak_api.service.stored_game import StoredGame
-from durak_api.store import pulse, read_models
 from durak_api.store.base import Store
 from durak_api.store.errors import Damaged
+from durak_api.store.listings import stored_listing
 from durak_api.store.rows import Row
-from durak_api.util.times import parse_time
 
 _AUDIT_PAGE = 2000
 
@@ -25,69 +26,78 @@ _AUDIT_PAGE = 2000
 class Audited(NamedTuple):
     game: str
     events: int
-    failure: Failure | None
+    failure: Failure | None = None
     unchecked: str | None = None  # why its moves could not be put through the rules
+    wrong_read_models: tuple[str, ...] = ()
 
 
-def audit_game(store: Store, game_id: str) -> Audited:
-    """It is read a page at a time, as far as its first fault."""
-    events = 0
+class _Reading:
+    """A game's rows, a page at a time, and the few that are needed again afterwards."""
 
-    def pages() -> Iterator[list[Row]]:
-        nonlocal events
-        after = 0
+    def __init__(self, store: Store, game_id: str) -> None:
+        self.stored = StoredGame(store, game_id)
+        self.count = 0
+        self.seating: list[Row] = []
+        self.last: Row | None = None
+
+    def rows(self) -> Iterator[Row]:
         while True:
-            page = store.read(game_id, after, _AUDIT_PAGE)
-            events += len(page)
-            yield page
+            after = 0 if self.last is None else self.last.originator_version
+            page = self.stored.store.read(self.stored.id, after, _AUDIT_PAGE)
+            self.count += len(page)
+            if len(self.seating) == after:  # they come first, with nothing between them
+                self.seating += takewhile(lambda row: row.type in SEATING_EVENTS, page)
+            self.last = page[-1] if page else self.last
+            yield from page
             if len(page) < _AUDIT_PAGE:
                 return
-            after = page[-1].originator_version
 
+
+def audit_game(store: Store, game_id: str, *, read_models: bool = True) -> Audited:
+    """It is read as far as its first fault."""
+    reading = _Reading(store, game_id)
     try:
-        failure = _first_fault(StoredGame(store, game_id), pages())
+        state = _checked_state(reading)
+        wrong = _wrong_read_models(reading, state) if read_models else ()
     except UnreadableRecord as reason:
-        return Audited(game_id, events, None, str(reason))
+        return Audited(game_id, reading.count, unchecked=str(reason))
+    except CheckFailed as failed:
+        return Audited(game_id, reading.count, failed.failure)
     except Damaged as damage:
-        failure = Failure(damage.version, "store", f"Stored {damage}.")
-    return Audited(game_id, events, failure)
+        return Audited(
+            game_id, reading.count, Failure(damage.version, "store", f"Stored {damage}.")
+        )
+    return Audited(game_id, reading.count, wrong_read_models=wrong)
 
 
-def rebuild_read_models(store: Store) -> list[Damaged]:
-    """Returns the games that could not be read, and so are left out."""
-    store.execute(read_models.CLEAR)
-    projections, damaged, pending, latest_ms = Projections(store), [], [], 0
-    for game_id in store.game_ids():
-        try:
-            history = load_history(store, game_id)
-        except Damaged as damage:
-            damaged.append(damage)
-            continue
-        last_of_seating = history.landmarks.last_join if history.state.round else history.version
-        pending += projections.rebuilt(history, store.read(game_id, limit=last_of_seating))
-        latest_ms = max(latest_ms, parse_time(history.head.at))
-        if len(pending) >= 100:
-            store.execute(pending)
-            pending = []
-    store.execute([*pending, pulse.alive_at_least(latest_ms)])
-    return damaged
-
-
-def _first_fault(game: StoredGame, pages: Iterator[list[Row]]) -> Failure | None:
+def _checked_state(reading: _Reading) -> State:
     """The store has the game's secret, so an unfinished round is checked in full too."""
-    opening = next(pages)
+    game, rows = reading.stored, reading.rows()
+    created = list(islice(rows, 1))
     try:
-        first = opening[0].body
+        first = created[0].body
         chance = SeedChain(bytes.fromhex(first["sealed"]["secret"]))
         belongs = (first["data"]["id"], first["data"]["commitment"]) == (game.id, chance.commitment)
     except (LookupError, TypeError, ValueError):
         belongs = False
     if not belongs:
-        return Failure(1, "store", "It lacks this game's id, or the secret behind its commitment.")
-    rows = chain(opening, chain.from_iterable(pages))
-    rerun, failure = check_log(map(full_event, rows), chance)
-    if failure is None and rerun.state is not None:
-        # These raise if what is sealed or kept beside the game is damaged.
-        replayed(game, None, list(takewhile(lambda row: row.type in SEATING_EVENTS, opening)))
-        ReplacedTokens(game.id).caught_up(game)
-    return failure
+        detail = "It lacks this game's id, or the secret behind its commitment."
+        raise CheckFailed(1, "store", detail)
+    rerun, failure = check_log(map(full_event, chain(created, rows)), chance)
+    if failure is not None:
+        raise CheckFailed(failure.version, failure.check, failure.detail, failure.rule)
+    assert rerun.state is not None
+    # These raise if what is sealed or kept beside the game is damaged.
+    replayed(game, None, reading.seating)
+    ReplacedTokens(game.id).caught_up(game)
+    return rerun.state
+
+
+def _wrong_read_models(reading: _Reading, state: State) -> tuple[str, ...]:
+    store, game_id, last = reading.stored.store, reading.stored.id, reading.last
+    assert last is not None
+    due = listing_of(state, reading.seating, last.body["at"], last.body["hash"])
+    if stored_listing(store, game_id) == due:
+        return ()
+    found = compare(store, game_id)  # the game may just have moved on
+    return tuple(found.stored.differences(found.due))

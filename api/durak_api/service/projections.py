@@ -1,17 +1,21 @@
 """What an append changes in the read models. A move in an unlisted game mostly changes none."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 from typing import Any
+
+import orjson
 
 from durak.options import recorded_options
 from durak.state import State
 from durak_api.service.history import History
-from durak_api.service.seating import SEATING_EVENTS, Seating
+from durak_api.service.seating import Seating
 from durak_api.service.turns import bot_to_move, turn_in
 from durak_api.store import keyring_seats, pulse, read_models
 from durak_api.store.base import Store
 from durak_api.store.feed_index import PUBLIC, FeedIndex, Span
 from durak_api.store.keyring_seats import SeatKey, Standing
+from durak_api.store.listings import Listing, LobbyRow, SeatRow, names_in
 from durak_api.store.read_models import Statement
 from durak_api.store.rows import Row
 from durak_api.util.times import parse_time
@@ -25,16 +29,38 @@ class Projections:
         added = (self._feeds.add(after.id, span) for span in spans_added(before, after))
         return [*_standings(before, after, at_ms), *added]
 
-    def rebuilt(self, history: History, until_the_deal: Iterable[Row]) -> list[Statement]:
-        """In one transaction these leave no gap in a feed, even under a running server."""
-        spans = list(_keyring_spans(until_the_deal, history.version))
-        if history.state.setup.visibility == "public":
-            spans.append(Span(PUBLIC, 0, 1, history.version))
+    def rebuilt(self, history: History, listing: Listing) -> list[Statement]:
+        """For a game that has been unlisted. The feeds get the same places, so cursors hold."""
         return [
             *_standings(None, history, parse_time(history.head.at)),
-            self._feeds.remove(history.id, history.version),
-            *(self._feeds.add(history.id, span) for span in spans),
+            self._feeds.remove(history.id),
+            *(self._feeds.add(history.id, span) for span in listing.feeds),
         ]
+
+
+def listing_of(state: State, seating_rows: Sequence[Row], last_at: str, last_hash: str) -> Listing:
+    """What all the changes up to this state must add up to."""
+    setup, created_at = state.setup, seating_rows[0].body["at"]
+    seating, created_ms = reduce(Seating.after, seating_rows, Seating()), parse_time(created_at)
+    summary, lobby = _summary(state, created_at), None
+    if _is_in_the_lobby(state, seating):
+        text = orjson.dumps(summary).decode()
+        lobby = LobbyRow(created_ms, state.status, setup.rules.preset, setup.rules_revision, text)
+    text = orjson.dumps(_with_head(summary, state.version, last_at, last_hash)).decode()
+    seats = (
+        SeatRow(seat, ring, created_ms, state.version, _standing(state, seat, turn_in(state)), text)
+        for seat, ring in seating.keyrings.items()
+    )
+    spans = list(_keyring_spans(seating_rows, state.version))
+    if setup.visibility == "public":
+        spans.append(Span(PUBLIC, 0, 1, state.version))
+    return Listing(
+        lobby,
+        names_in(None if lobby is None else lobby.summary),
+        bot_to_move(state) is not None,
+        frozenset(seats),
+        frozenset(_joined_up(spans)),
+    )
 
 
 def spans_added(before: History | None, after: History) -> list[Span]:
@@ -54,10 +80,21 @@ def _keyring_spans(rows: Iterable[Row], last: int) -> Iterator[Span]:
             seat = row.body["data"]["seat"]
             if keyring := seating.keyrings.get(seat):
                 yield Span(keyring, seat, seating.holders[seat].since, row.originator_version)
-        if row.type in SEATING_EVENTS:
-            seating = seating.after(row)
+        seating = seating.after(row)
     for seat, keyring in seating.keyrings.items():
         yield Span(keyring, seat, seating.holders[seat].since, last)
+
+
+def _joined_up(spans: Iterable[Span]) -> list[Span]:
+    """A keyring that takes its seat again at once has one unbroken run."""
+    runs: list[Span] = []
+    for span in sorted(spans):
+        last = runs[-1] if runs else None
+        if last and (last.feed, last.seat, last.last + 1) == (span.feed, span.seat, span.first):
+            runs[-1] = last._replace(last=span.last)
+        else:
+            runs.append(span)
+    return runs
 
 
 def _keyrings(history: History | None) -> dict[int, str]:
@@ -66,7 +103,7 @@ def _keyrings(history: History | None) -> dict[int, str]:
 
 def _standings(before: History | None, after: History, at_ms: int) -> Iterator[Statement]:
     state = after.state
-    if state.setup.visibility == "public":
+    if _is_in_the_lobby(state, after.landmarks.seating):
         yield from _in_the_lobby(before, after)
     if bot_to_move(state) is not None:
         yield read_models.note_bot_turn(after.id, at_ms)
@@ -77,17 +114,21 @@ def _standings(before: History | None, after: History, at_ms: int) -> Iterator[S
     yield from _on_keyrings(before, after)
 
 
+def _is_in_the_lobby(state: State, seating: Seating) -> bool:
+    awaits_its_own_players = seating.is_rematch and state.round is None
+    return state.setup.visibility == "public" and not awaits_its_own_players
+
+
 def _in_the_lobby(before: History | None, after: History) -> Iterator[Statement]:
     state = after.state
     if before is not None and _listed(before.state) == _listed(state):
         return
-    if after.landmarks.seating.is_rematch and state.round is None:
-        return  # nobody else could take a seat
     created_ms = parse_time(after.created_at)
     gone = set(before.state.players if before else ()) - set(state.players)
-    yield from read_models.unlist_names(after.id, created_ms, (player.name for player in gone))
-    revision = state.setup.rules_revision
-    yield from read_models.list_game(_summary(after), after.version, created_ms, revision)
+    for player in gone:
+        yield read_models.unlist_name(after.id, created_ms, read_models.name_key(player.name))
+    summary, revision = _summary(state, after.created_at), state.setup.rules_revision
+    yield from read_models.list_game(summary, after.version, created_ms, revision)
 
 
 def _on_keyrings(before: History | None, after: History) -> Iterator[Statement]:
@@ -97,7 +138,7 @@ def _on_keyrings(before: History | None, after: History) -> Iterator[Statement]:
     if not keyrings:
         return
     state, last = after.state, after.head
-    summary = {**_summary(after), "version": last.version, "at": last.at, "hash": last.hash}
+    summary = _with_head(_summary(state, after.created_at), last.version, last.at, last.hash)
     created_ms, turn = parse_time(after.created_at), turn_in(state)
     for seat, keyring in keyrings.items():
         key = SeatKey(created_ms, after.id, seat)
@@ -115,12 +156,16 @@ def _listed(state: State) -> object:
     return state.players, state.scores, state.winners
 
 
-def _summary(history: History) -> dict[str, Any]:
-    state, setup = history.state, history.state.setup
+def _with_head(summary: dict[str, Any], version: int, at: str, hash: str) -> dict[str, Any]:
+    return {**summary, "version": version, "at": at, "hash": hash}
+
+
+def _summary(state: State, created_at: str) -> dict[str, Any]:
+    setup = state.setup
     summary = {
         "id": setup.id,
         "status": state.status,
-        "created_at": history.created_at,
+        "created_at": created_at,
         "rules": recorded_options(setup.rules, setup.rules_revision),
         "arranged": setup.is_arranged,
         "seconds_per_move": setup.seconds_per_move,

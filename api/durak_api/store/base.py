@@ -3,7 +3,7 @@
 import os
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Self, TypeVar
 
 from eventsourcing.persistence import ApplicationRecorder, Notification, StoredEvent
@@ -61,6 +61,10 @@ class Store(ABC):
         """Write to tables other than the log, taking turns with appends."""
         self._commits.append(Batch(statements=statements))
 
+    def execute_exclusively(self, plan: Callable[[], Iterable[Statement]]) -> None:
+        """As `execute`, in one transaction of any size. No append comes after `plan` has begun."""
+        self._guarded(lambda: self._write_planned(plan))
+
     def read(self, stream: str, after: int = 0, limit: int | None = None) -> list[Row]:
         events = self._guarded(lambda: self._recorder.select_events(stream, gt=after, limit=limit))
         return [from_stored(event) for event in events]
@@ -113,6 +117,10 @@ class Store(ABC):
     def has_game(self, game_id: str) -> bool:
         sql = "SELECT 1 FROM stored_events WHERE originator_id = ? LIMIT 1"
         return len(game_id) == 32 and bool(self.query((sql, (game_id,))))
+
+    def format(self) -> int:
+        """It is older than this release's only in a store that was opened to be read."""
+        return int(self.query(("SELECT value FROM durak_meta WHERE name = 'format'", ()))[0][0])
 
     def count_games(self) -> int:
         sql = "SELECT count(*) FROM stored_events WHERE topic = ?"
@@ -171,3 +179,7 @@ class Store(ABC):
     @abstractmethod
     def _write(self, batch: Batch) -> None:
         """One transaction, which takes its turn in the log's single order."""
+
+    @abstractmethod
+    def _write_planned(self, plan: Callable[[], Iterable[Statement]]) -> None:
+        """One such transaction, which calls `plan` once it has its turn. `plan` may read."""

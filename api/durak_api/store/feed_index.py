@@ -29,12 +29,21 @@ class FeedIndex:
             (span.feed, span.seat, game, span.first, span.last),
         )
 
-    def remove(self, game: str, through: int) -> Statement:
-        return (
-            f"DELETE FROM durak_feeds WHERE place IN (SELECT {self._position} {self._of_game} "
-            "AND originator_version <= ?)",
-            (game, through),
+    def remove(self, game: str) -> Statement:
+        places = f"SELECT {self._position} {self._of_game}"
+        return f"DELETE FROM durak_feeds WHERE place IN ({places})", (game,)
+
+    def spans_of(self, game: str) -> Statement:
+        """Each unbroken run of the game's versions that a feed has for a seat."""
+        # Within a run, a version and its rank differ by the same amount.
+        rank = "row_number() OVER (PARTITION BY feed, seat ORDER BY originator_version)"
+        rows = (
+            f"SELECT feed, seat, originator_version AS version, originator_version - {rank} AS run "
+            f"FROM stored_events e JOIN durak_feeds ON place = {self._position} "
+            "WHERE originator_id = ?"
         )
+        runs = f"SELECT feed, seat, min(version), max(version) FROM ({rows}) AS shown"
+        return f"{runs} GROUP BY feed, seat, run", (game,)
 
     def rows_from(self, feed: str, place: int, seat: int, limit: int) -> Statement:
         """The place, seat and stored event of each row, from this one on."""

@@ -5,7 +5,6 @@ can be rebuilt from the log. The SQL here runs on both databases; the tables are
 """
 
 import unicodedata
-from collections.abc import Iterable
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias, get_args
 
@@ -16,8 +15,6 @@ from durak.state import Status
 Statement: TypeAlias = tuple[str, tuple[Any, ...]]
 
 LOBBY_LIFETIME_MS = 24 * 60 * 60 * 1000
-_TABLES = ("durak_lobby", "durak_lobby_names", "durak_bot_turns", "durak_keyring_seats")
-CLEAR: list[Statement] = [(f"DELETE FROM {table}", ()) for table in _TABLES]
 BOT_TURNS: Statement = ("SELECT id, since FROM durak_bot_turns ORDER BY since", ())
 _NEWEST = "ORDER BY created DESC, id DESC LIMIT ?"
 
@@ -61,9 +58,10 @@ def list_game(
     ]
 
 
-def unlist_names(game: str, created_ms: int, names: Iterable[str]) -> list[Statement]:
+def unlist_name(game: str, created_ms: int, key: str) -> Statement:
+    """`key` is the name's `name_key`."""
     delete = "DELETE FROM durak_lobby_names WHERE name = ? AND created = ? AND id = ?"
-    return [(delete, (name_key(name), created_ms, game)) for name in names]
+    return delete, (key, created_ms, game)
 
 
 def note_bot_turn(game: str, since_ms: int | None) -> Statement:

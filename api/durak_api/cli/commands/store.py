@@ -3,7 +3,8 @@ import click
 from durak_api.cli.common import db_option, one_line_errors
 from durak_api.cli.display.painter import counted
 from durak_api.cli.display.progress import progress_bar
-from durak_api.service.maintenance import audit_game, rebuild_read_models
+from durak_api.service.maintenance import audit_game
+from durak_api.service.rebuilding import rebuild_read_models
 from durak_api.service.rule_packs import load_rule_packs
 from durak_api.settings import Settings
 from durak_api.store import open_for, open_store
@@ -16,7 +17,7 @@ from durak_api.util.printable import printable
 
 @click.group("store")
 def command() -> None:
-    """Copy or migrate a store, or rebuild its lobby."""
+    """Copy or migrate a store, or rebuild its lists and feeds."""
 
 
 @command.command()
@@ -47,15 +48,19 @@ def copy(source: str, target: str) -> None:
 @command.command()
 @db_option
 def rebuild(db: str | None) -> None:
-    """Rebuild the lobby and the list of bots' turns from the log."""
-    with (
-        one_line_errors(exit_code=2),
-        open_for(Purpose.MAINTAIN, Settings.from_env(db=db).db) as store,
-    ):
-        damaged = rebuild_read_models(store)
+    """Make the lobby, the feeds, the keyrings' lists and the bots' turns agree with the log.
+
+    Servers can keep running. All repairs are one transaction, so an interrupted rebuild changes
+    nothing. Exits with 1 if a game is damaged, and so is left out.
+    """
+    with one_line_errors(exit_code=2):
+        settings = Settings.from_env(db=db)
+        load_rule_packs(settings.rule_pack_modules)
+        with open_for(Purpose.MAINTAIN, settings.db) as store:
+            mended, damaged = rebuild_read_models(store)
     for damage in damaged:
         click.echo(printable(f"DAMAGED  game {damage.stream}: {damage}"), err=True)
-    click.echo("The lobby is rebuilt.")
+    click.echo(f"The lobby is rebuilt. {counted(mended, 'game')} needed mending.")
     raise SystemExit(int(bool(damaged)))
 
 
@@ -74,7 +79,7 @@ def _count_invalid(store: Store, games: int) -> int:
     invalid = 0
     with progress_bar("Auditing", games) as advance:
         for game_id in store.game_ids():
-            _, _, failure, unchecked = audit_game(store, game_id)
+            _, _, failure, unchecked, _ = audit_game(store, game_id, read_models=False)
             if unchecked is not None:
                 click.echo(printable(f"UNCHECKED  game {game_id}: {unchecked}"))
             if failure is not None:

@@ -3,7 +3,8 @@
 import contextlib
 import inspect
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -26,6 +27,7 @@ from durak_api.store.read_models import Statement
 T = TypeVar("T")
 _NOTIFY_GAP_SECONDS = 0.01  # under load, one look at the log serves many notifications
 _OWN_APPENDS_SECONDS = 0.2
+_STATEMENTS_PER_MESSAGE = 100
 _DIVERGED, _ENDS_ELSEWHERE = "DK001", "DK002"  # raised by durak_append
 _BAD_REQUEST_CLASSES = ("22", "23", "54", "P0")  # a value, a constraint, a size limit, a trigger
 # The lock that the log's trigger takes for every insert. It is held until the commit.
@@ -123,14 +125,26 @@ class PostgresStore(Store):
 
         with self._datastore.pool.connection() as connection:
             self._own_backends[connection] = connection.info.backend_pid
-            cursor = psycopg.ClientCursor(connection)
             connection.add_notice_handler(note)
             try:
-                cursor.execute(";".join(cursor.mogrify(*for_psycopg(each)) for each in statements))
+                _send(connection, statements)
             finally:
                 connection.remove_notice_handler(note)
         if "SyncRepWaitForLSN" in warned_by:  # someone cancelled the wait, which counts as success
             raise StoreUnavailable("the standby did not confirm the commit")
+
+    def _write_planned(self, plan: Callable[[], Iterable[Statement]]) -> None:
+        with self._datastore.pool.connection() as connection, connection.transaction():
+            _send(connection, [_LOCK_THE_LOG])
+            statements = iter(plan())
+            while some := list(islice(statements, _STATEMENTS_PER_MESSAGE)):
+                _send(connection, some)
+
+
+def _send(connection: psycopg.Connection[Any], statements: Iterable[Statement]) -> None:
+    """In one message."""
+    cursor = psycopg.ClientCursor(connection)
+    cursor.execute(";".join(cursor.mogrify(*for_psycopg(each)) for each in statements))
 
 
 def _append_statement(batch: Batch) -> Statement:

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -39,7 +39,7 @@ class _Datastore(SQLiteDatastore):
         super().__init__(str(path), originator_id_type="text")
         self._path, self._purpose = path, purpose
         self._file: Reader | Writer | None = None
-        self._in_use = threading.Lock()
+        self._in_use = threading.RLock()  # a transaction that writes may read too
 
     @contextmanager
     def transaction(self, *, commit: bool) -> Iterator[SQLiteCursor]:
@@ -126,6 +126,11 @@ class SQLiteStore(Store):
             rows = [(e.originator_id, e.originator_version, e.topic, e.state) for e in batch.events]
             cursor.executemany(self._insert, rows)
             for statement in batch.statements:
+                cursor.execute(*statement)
+
+    def _write_planned(self, plan: Callable[[], Iterable[Statement]]) -> None:
+        with self._datastore.transaction(commit=True) as cursor:
+            for statement in plan():
                 cursor.execute(*statement)
 
 
