@@ -8,6 +8,14 @@ const { readJsonFile } = await load("record-file.js");
 const { randomBytes, shuffled } = await load("shuffle.js");
 const verifier = await load("verify.js");
 
+/** Makes any Node refuse the identity as a signature's R, as Node 26 does. */
+function makeWebCryptoStrict() {
+  const lenient = crypto.subtle.verify.bind(crypto.subtle);
+  const isIdentity = (signature) => signature.slice(0, 32).every((byte, at) => byte === +(at === 0));
+  crypto.subtle.verify = async (name, key, signature, text) =>
+    !isIdentity(signature) && lenient(name, key, signature, text);
+}
+
 async function reportOn({ base64, mebibytes, keys, receipts, player_keys: playerKeys }) {
   const padding = Array(mebibytes ?? 0).fill(new Blob([" ".repeat(2 ** 20)]));
   try {
@@ -50,6 +58,7 @@ async function recomputeMoves({ game, seat, seen, public_key: key, moves, weak_k
 }
 
 function run({ vectors, move_vectors: moveVectors, files }) {
+  if (files?.some((file) => file.strict_web_crypto)) makeWebCryptoStrict();
   if (vectors) return recompute(vectors);
   return moveVectors ? recomputeMoves(moveVectors) : Promise.all(files.map(reportOn));
 }

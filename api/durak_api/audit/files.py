@@ -13,7 +13,7 @@ from durak_api.audit.documents import documents, documents_in, only
 from durak_api.audit.folders import files_in
 from durak_api.audit.player_keys import PlayerKeys, read_pins
 from durak_api.audit.report import Report, UnreadableRecord
-from durak_api.audit.signing import HEX_32_BYTES
+from durak_api.audit.signing import HEX_32_BYTES, is_weak
 from durak_api.audit.verify import verify_record
 
 _MOST_KEY_BYTES = 4 * 2**20
@@ -41,7 +41,7 @@ def verify(
     elif not isinstance(record, Mapping):
         record = only(documents_in(Path(record)))
     pinned = [key.lower() for key in ([keys] if isinstance(keys, str) else keys)]
-    return verify_record(record, keys=pinned, receipts=receipts, pins=pins)
+    return verify_record(record, keys=_pinnable(pinned), receipts=receipts, pins=pins)
 
 
 def receipt_files(given: str) -> list[Path]:
@@ -68,7 +68,7 @@ def read_receipts(path: Path) -> list[Mapping[str, Any]]:
 def read_keys(given: str) -> list[str]:
     """Public keys in hexadecimal, or a file saved from `durak keys show` or `GET /v1/keys`."""
     if keys := _keys_in(given):
-        return keys
+        return _pinnable(keys)
     try:
         with Path(given).open("rb") as file:
             content = file.read(_MOST_KEY_BYTES)
@@ -77,10 +77,19 @@ def read_keys(given: str) -> list[str]:
     else:
         text = content.decode(json.detect_encoding(content), "replace")
         if keys := _keys_in(text) or _published_keys_in(content):
-            return keys
+            return _pinnable(keys)
         cause = "is a private key" if "PRIVATE KEY" in text else "is not a public key"
     advice = "Give 64 hexadecimal digits, or a file saved from `durak keys show` or /v1/keys."
     raise UnreadableRecord(f"{given!a:.80} {cause}. {advice}")
+
+
+def _pinnable(keys: list[str]) -> list[str]:
+    for key in keys:
+        if re.fullmatch(HEX_32_BYTES, key) and is_weak(key):
+            raise UnreadableRecord(
+                f"{key} cannot be pinned. That is a weak Ed25519 key, for which anyone could sign."
+            )
+    return keys
 
 
 def _keys_in(text: str) -> list[str]:

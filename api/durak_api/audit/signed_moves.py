@@ -9,12 +9,9 @@ from durak.commands import Act, Signed
 from durak.errors import InvalidInput
 from durak.state import State
 from durak_api.audit.chain import Entry
-from durak_api.audit.signing import is_signed
+from durak_api.audit.signing import is_signed, is_weak
 
 MOST_UNSEEN = 1000  # events. No bout has as many, so no older signature can serve
-_FIELD_SIZE = 2**255 - 19
-_Y_OF_ORDER_8 = 0x05FC536D880238B13933C6D305ACDFD5F098EFF289F4C345B027B2C28F95E826
-_Y_OF_SMALL_ORDER = {0, 1, _FIELD_SIZE - 1, _Y_OF_ORDER_8, _FIELD_SIZE - _Y_OF_ORDER_8}
 
 
 class BadPlayerKey(InvalidInput):
@@ -36,8 +33,7 @@ def checked_public_key(key: str) -> str:
     """Anyone can sign for a point of small order, so its owner could deny any action."""
     if not re.fullmatch("[0-9a-f]{64}", key):
         raise BadPlayerKey("A public key is 64 lower-case hexadecimal digits.")
-    y = int.from_bytes(bytes.fromhex(key), "little") % 2**255
-    if y >= _FIELD_SIZE or y in _Y_OF_SMALL_ORDER:
+    if is_weak(key):
         raise BadPlayerKey("That is a weak Ed25519 key, for which anyone could sign.")
     return key
 
@@ -51,6 +47,15 @@ def with_signature(command: Act, signature: str, state: State, since: Sequence[E
     is_genuine = key is not None and is_signed(message, key, signature)
     unseen = tuple(entry.event for entry in since[1:])
     return command._replace(signed=Signed(signature, seen.version, is_genuine, unseen))
+
+
+def require_portable(signed: Signed) -> None:
+    """For a new action only. One that an earlier release stored is valid, in both verifiers."""
+    if signed.is_genuine and is_weak(signed.signature[:64]):
+        raise InvalidInput(
+            "The signature's R has small order, so some verifiers would refuse it. Sign as "
+            "RFC 8032 says."
+        )
 
 
 def require_within_reach(seen_version: int, state: State) -> None:

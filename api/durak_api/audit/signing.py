@@ -12,6 +12,9 @@ HEX_32_BYTES = "[0-9a-f]{64}"
 GAME_ID = "[0-9a-f]{32}"
 SIGNATURE = "[0-9a-f]{128}"
 _TEXT_FIELDS = {"game": GAME_ID, "hash": HEX_32_BYTES, "key": HEX_32_BYTES, "signature": SIGNATURE}
+_FIELD_SIZE = 2**255 - 19
+_Y_OF_ORDER_8 = 0x05FC536D880238B13933C6D305ACDFD5F098EFF289F4C345B027B2C28F95E826
+_Y_OF_SMALL_ORDER = {0, 1, _FIELD_SIZE - 1, _Y_OF_ORDER_8, _FIELD_SIZE - _Y_OF_ORDER_8}
 
 
 class Receipt(TypedDict):
@@ -67,8 +70,19 @@ class Signer:
         )
 
 
+def is_weak(point: str) -> bool:
+    """Whether a key, or the first half of a signature, has small order or is not canonical.
+
+    Anyone can sign for such a key, and libraries disagree about such signatures.
+    """
+    y = int.from_bytes(bytes.fromhex(point), "little") % 2**255
+    return y >= _FIELD_SIZE or y in _Y_OF_SMALL_ORDER
+
+
 def is_signed(message: bytes, key: str, signature: str) -> bool:
     try:
+        if is_weak(key):
+            return False
         public_key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(key))
         public_key.verify(bytes.fromhex(signature), message)
     except (InvalidSignature, ValueError):

@@ -128,7 +128,9 @@ def _require_known_rules(events: Events) -> None:
     except (LookupError, TypeError):
         return  # the checks proper will name what is wrong
     if newer:
-        raise UnreadableRecord(f"Revision {revision} of the rules is newer than this release's.")
+        raise UnreadableRecord(
+            f"Revision {revision} of the rules is newer than this release's: upgrade."
+        )
 
 
 def _check_signature(

@@ -8,7 +8,7 @@ from durak.errors import InvalidInput, Refusal
 from durak.referee import Referee, book_of, decide
 from durak.state import State
 from durak.views import View
-from durak_api.audit.signed_moves import require_within_reach, with_signature
+from durak_api.audit.signed_moves import require_portable, require_within_reach, with_signature
 from durak_api.service.access import Authority
 from durak_api.service.cache import CachedGame
 from durak_api.service.clock_and_luck import ClockAndLuck
@@ -116,4 +116,7 @@ def _signed(command: Act, sender: Sender | None, history: History) -> Act:
         require_within_reach(seen_version, history.state)
     except InvalidInput as reason:
         raise Problem("stale_version", str(reason), version=history.version) from None
-    return with_signature(command, sender.signature, history.state, history.since(seen_version))
+    command = with_signature(command, sender.signature, history.state, history.since(seen_version))
+    assert command.signed is not None
+    require_portable(command.signed)
+    return command

@@ -2,6 +2,7 @@
 // the shuffle, receipts and signed moves with WebCrypto. It holds no rules: `durak verify` checks
 // that the moves are legal.
 
+import { isWeak, satisfiesEquation } from "./audit/ed25519.js";
 import { demand, Failure } from "./audit/failure.js";
 import { checkPins, readPins } from "./audit/player-keys.js";
 import { Seating } from "./audit/seating.js";
@@ -11,6 +12,7 @@ import { findings } from "./findings.js";
 import { cutForDealer, randomBytes, shuffled } from "./shuffle.js";
 
 const FORMATS = ["durak-record/1", "durak-record/2"];
+const REVISIONS = [1, 2];
 const DEALING_EVENTS = ["dealer_chosen", "cards_dealt", "trump_revealed"];
 const DEALING_RULES = ["deal-six", "turn-up-trump", "dealer-shows-trump"];
 const CUTTING_RULES = ["cut-for-dealer", "arranged-dealer"];
@@ -54,7 +56,8 @@ export async function isSigned(receipt) {
 }
 
 export async function verifies(key, signature, message) {
-  if (!isHex(key, 64) || !isHex(signature, 128)) return false;
+  if (!isHex(key, 64) || !isHex(signature, 128) || isWeak(key)) return false;
+  if (isWeak(signature.slice(0, 64))) return satisfiesEquation(key, signature, message);
   const text = utf8(message);
   try {
     const signer = await crypto.subtle.importKey("raw", fromHex(key), "Ed25519", false, ["verify"]);
@@ -179,10 +182,19 @@ async function checkLink(event, version, previous, isRevealed) {
   );
 }
 
+/** Later rules may deal or sign in ways that would look forged here. */
+async function requireKnownRules(created) {
+  const revision = created?.data?.rules_revision;
+  if (typeof revision !== "number" || revision <= REVISIONS.at(-1)) return;
+  if (created.hash !== (await chainHash("0".repeat(64), created))) return;
+  throw new CannotVerify(`Revision ${revision} of the rules is newer than this release's: upgrade.`);
+}
+
 function setupOf({ format, game, events: [{ type, data }] }) {
   const { rules, deals, commitment, position } = data;
   const sound =
     type === "game_created" &&
+    REVISIONS.includes(data.rules_revision) &&
     isHex(commitment, 64) &&
     [2, 3, 4, 5, 6].includes(rules?.players) &&
     [24, 32, 36, 52].includes(rules.deck_size) &&
@@ -300,6 +312,10 @@ export async function verifyRecord(record, { keys = [], receipts = [], playerKey
         ? `This record has a newer format than ${FORMATS.at(-1)}. Use a newer release.`
         : "This is not a Durak record.",
     );
+  }
+  await requireKnownRules(record.events?.[0]);
+  if (keys.some((key) => isHex(key, 64) && isWeak(key))) {
+    throw new CannotVerify("A pinned key is a weak Ed25519 key, for which anyone could sign.");
   }
   const pins = readPins(playerKeys);
   if (!pins) {

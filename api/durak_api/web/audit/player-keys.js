@@ -1,11 +1,8 @@
 // @ts-check
 // Which keys a player may have, and holding a seat to the key that was pinned for it.
 
+import { isWeak } from "./ed25519.js";
 import { demand } from "./failure.js";
-
-const FIELD_SIZE = 2n ** 255n - 19n;
-const Y_OF_ORDER_8 = 0x05fc536d880238b13933c6d305acdfd5f098eff289f4c345b027b2c28f95e826n;
-const Y_OF_SMALL_ORDER = [0n, 1n, FIELD_SIZE - 1n, Y_OF_ORDER_8, FIELD_SIZE - Y_OF_ORDER_8];
 
 /**
  * Anyone can sign for a point of small order, so its owner could deny any action.
@@ -13,9 +10,7 @@ const Y_OF_SMALL_ORDER = [0n, 1n, FIELD_SIZE - 1n, Y_OF_ORDER_8, FIELD_SIZE - Y_
  * @returns {key is string}
  */
 export function isSoundKey(key) {
-  if (typeof key !== "string" || !/^[0-9a-f]{64}$/.test(key)) return false;
-  const y = BigInt(`0x${key.match(/../g)?.reverse().join("")}`) % 2n ** 255n;
-  return y < FIELD_SIZE && !Y_OF_SMALL_ORDER.includes(y);
+  return typeof key === "string" && /^[0-9a-f]{64}$/.test(key) && !isWeak(key);
 }
 
 /**
