@@ -1909,7 +1909,9 @@ paths:
       tags:
       - Keyrings
       summary: Replace a keyring's token. It keeps its seats and its cursors.
-      description: 'Send an `Idempotency-Key`: if the reply is lost, only a repeat gets the new token.'
+      description: 'The seats'' own tokens go on working. If the keyring''s token has leaked, replace
+        those too: list `/v1/keyring/games`, and post to each seat''s `/token` with the keyring''s new
+        token. Send an `Idempotency-Key`: if the reply is lost, only a repeat gets the new token.'
       security:
       - keyring: []
       parameters:
@@ -2588,7 +2590,7 @@ paths:
       - Feeds
       summary: Follow all public games as server-sent events.
       description: |-
-        Each message has a cursor as its `id` and an `Event` as its `data`. When the stream ends, reconnect with `Last-Event-ID`. If it has to start again, the reconnection gets `stale_cursor`.
+        Each message has a cursor as its `id` and an `Event` as its `data`. When the stream ends, reconnect with `Last-Event-ID`. If it has to start again, the reconnection gets `stale_cursor`. With `cursor=now`, an empty message of the type `cursor` comes first, to give the starting id.
 
         **The explorer cannot show a stream**: it waits for the end. Use `curl -N`, or a long poll.
       security: []
@@ -2839,7 +2841,7 @@ paths:
       - Feeds
       summary: Follow all a keyring's seats as server-sent events.
       description: |-
-        Each message has a cursor as its `id` and an `Event` as its `data`. When the stream ends, reconnect with `Last-Event-ID`. If it has to start again, the reconnection gets `stale_cursor`.
+        Each message has a cursor as its `id` and an `Event` as its `data`. When the stream ends, reconnect with `Last-Event-ID`. If it has to start again, the reconnection gets `stale_cursor`. With `cursor=now`, an empty message of the type `cursor` comes first, to give the starting id.
 
         **The explorer cannot show a stream**: it waits for the end. Use `curl -N`, or a long poll.
       security:

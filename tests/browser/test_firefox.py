@@ -12,7 +12,7 @@ from marionette_driver.marionette import Marionette
 from durak_api import verify
 from scripts.harness.server import free_port
 from tests.browser.visitor import PATIENCE_MS
-from tests.support.api import KNOWN_DEAL, Table
+from tests.support.api import KNOWN_DEAL, Http, Table
 from tests.support.hosting import try_join
 from tests.support.needs import need
 from tests.support.together import eventually
@@ -131,3 +131,17 @@ def test_a_written_game_is_checked_and_the_language_is_switched(firefox):
     firefox.sees("A rule is broken")
     firefox.use("//option[@value = 'ru']")
     firefox.sees("Правила")
+
+
+def test_a_feed_from_now_misses_nothing_when_it_reconnects(driver, start_server, sqlite_db):
+    server = start_server(sqlite_db, env={"DURAK_STREAM_SECONDS": "0.2"})
+    firefox = Firefox(driver, server.url)
+    firefox.open("/problems")
+    firefox.run("""(window.seen = [], window.feed = new EventSource("/v1/stream?cursor=now"),
+        feed.onmessage = ({ data }) => seen.push(JSON.parse(data).game),
+        feed.onerror = () => (window.hasBroken = true), null)""")
+    eventually(lambda: firefox.run("window.hasBroken"))
+    with Http(server.url) as http:
+        game = http.create(visibility="public").id  # in the seconds before it reconnects
+    assert eventually(lambda: firefox.run("seen")) == [game]
+    firefox.run("feed.close()")

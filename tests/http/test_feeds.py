@@ -7,6 +7,7 @@ from itertools import islice
 
 import pytest
 
+from durak_api.service.presence import Presence
 from durak_api.store.feed_index import FeedIndex
 from tests.support.api import KNOWN_DEAL, on_one_store, problem
 from tests.support.bounded import as_long_as
@@ -201,3 +202,33 @@ def test_a_read_does_the_same_work_however_many_events_and_tables_there_are(api,
             assert len(connection.execute(*statement).fetchall()) == 3
         work.append(len(steps))
     assert work[0] == work[1] > 0
+
+
+@on_one_store
+def test_an_event_that_comes_just_after_a_waiting_readers_look_is_not_slept_through(api):
+    service, read = api.service, api.service.feeds.pages.read
+
+    def read_and_then_create(*arguments):
+        service.feeds.pages.read, found = read, read(*arguments)
+        api.create(visibility="public")
+        eventually(lambda: service.follower._feeds_told == service.store.position())
+        return found
+
+    service.feeds.pages.read = read_and_then_create
+    with ThreadPoolExecutor() as threads:
+        waiting = threads.submit(service.feeds.wait, "public", "start", 10, 3600, Presence())
+        try:
+            assert [event["type"] for event in waiting.result(30).events] == ["game_created"]
+        finally:
+            service.feeds.release_waiters()
+
+
+@on_one_store
+@pytest.mark.parametrize("path", ["/v1/stream", "/v1/keyring/stream"])
+def test_a_stream_from_now_gives_its_id_in_a_message_that_is_no_event(api, path):
+    ring, table = keyring(api), api.create(visibility="public")
+    join_with(ring, table)
+    cursor = whole_feed(api, ring)[-1]["cursor"]
+    with api.stream("GET", path, params={"cursor": "now"}, headers=ring) as live:
+        opening = list(islice(live.iter_lines(), 5))
+    assert opening == [": open", f"id: {cursor}", "event: cursor", "data", ""]

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 
 import orjson
 from flask import Response
@@ -12,7 +13,7 @@ from durak_api.http.replies import json_reply
 from durak_api.http.routes.keyrings import keyring_of
 from durak_api.http.schemas import feeds
 from durak_api.http.waiting import HEARTBEAT, OPENED, stream_reply, take_place
-from durak_api.service.feed_pages import Page
+from durak_api.service.feed_pages import NOW, Page
 from durak_api.service.pacing import EVENTS_PER_SLICE, give_way
 from durak_api.service.presence import Presence
 from durak_api.service.problems import Problem
@@ -50,6 +51,7 @@ def stream_public_events(call: Call) -> Response:
 
     Each message has a cursor as its `id` and an `Event` as its `data`. When the stream ends,
     reconnect with `Last-Event-ID`. If it has to start again, the reconnection gets `stale_cursor`.
+    With `cursor=now`, an empty message of the type `cursor` comes first, to give the starting id.
     """
     return _stream(call, lambda: PUBLIC)
 
@@ -71,6 +73,7 @@ def stream_keyring_events(call: Call) -> Response:
 
     Each message has a cursor as its `id` and an `Event` as its `data`. When the stream ends,
     reconnect with `Last-Event-ID`. If it has to start again, the reconnection gets `stale_cursor`.
+    With `cursor=now`, an empty message of the type `cursor` comes first, to give the starting id.
     """
     return _stream(call, partial(keyring_of, call))
 
@@ -90,14 +93,22 @@ def _stream(call: Call, which: WhichFeed) -> Response:
     cursor = call.headers.get("last_event_id", call.query["cursor"])
     first = call.service.feeds.pages.read(which(), cursor, EVENTS_PER_SLICE)  # errors get a status
     client = Presence()
-    return stream_reply(call, client, _messages(call, which, client, first))
+    messages = chain([_opening(cursor, first)], _messages(call, which, client, first))
+    return stream_reply(call, client, messages)
+
+
+def _opening(asked: str, first: Page) -> bytes:
+    """With an id, a client that has had no event yet still resumes from where it began."""
+    if first.events:
+        return OPENED
+    # Firefox keeps an id only if data comes with it. A named message never reaches `onmessage`.
+    empty_message = b"event: cursor\ndata\n" if asked == NOW else b""
+    return OPENED[:-1] + b"id: %b\n%b\n" % (first.cursor.encode(), empty_message)
 
 
 def _messages(call: Call, which: WhichFeed, client: Presence, page: Page) -> Iterator[bytes]:
     service, settings = call.service, call.service.settings
     hang_up = time.monotonic() + settings.stream_seconds
-    # With an id, a client that has had no event yet still resumes from where it began.
-    yield OPENED if page.events else OPENED[:-1] + b"id: %b\n\n" % page.cursor.encode()
     try:
         while not client.gone:
             feed = which()
