@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 __all__ = [
     "ApiError",
     "Client",
+    "InconsistentReply",
     "Keyring",
     "Report",
     "Seat",
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from durak_api.audit.files import verify
     from durak_api.audit.report import Report, UnreadableRecord
     from durak_api.client.api import Client
-    from durak_api.client.connection import ApiError, Unreachable
+    from durak_api.client.connection import ApiError, InconsistentReply, Unreachable
     from durak_api.client.keyring import Keyring
     from durak_api.client.seat import Seat
 else:
@@ -29,6 +30,7 @@ else:
     _HOMES = {
         "ApiError": "client.connection",
         "Client": "client.api",
+        "InconsistentReply": "client.connection",
         "Keyring": "client.keyring",
         "Report": "audit.report",
         "Seat": "client.seat",

@@ -82,3 +82,19 @@ def test_two_people_agree_on_a_rematch_and_keep_their_seats(new_visitor, http):
     again = Table(http, http.get(f"/v1/games/{north.game_id}").json())
     assert south.game_id == again.id != table.id
     assert all(player["public_key"] for player in again.view()["players"])
+
+
+def test_a_resignation_is_signed_once_though_the_server_says_that_it_came_late(visitor, http):
+    against_script(visitor, http, deals=KNOWN_DEAL, signatures=True)
+    late, sent = {"status": 409, "code": "stale_version", "detail": "Late."}, []
+
+    def refuse(route):
+        sent.append(route.request.post_data_json)
+        route.fulfill(status=409, content_type="application/problem+json", json=late)
+
+    visitor.page.route("**/actions*", refuse)
+    visitor.expect_failed_requests("409")
+    visitor.press("Resign")
+    visitor.confirm("Resign")
+    visitor.sees("The game moved on first")
+    assert [len(each["signature"]) for each in sent] == [128]

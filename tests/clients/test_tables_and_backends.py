@@ -203,3 +203,27 @@ def test_a_terminal_hosts_a_table_at_which_a_guest_sits_changes_token_and_leaves
     assert [each["seat"] for each in client.view(game)["players"]] == [0]
     assert "cancelled" in play("host", watch, "--leave").output
     assert (client.view(game)["status"], client.view(game)["winners"]) == ("finished", [])
+
+
+def test_the_owner_of_a_leaked_keyring_revokes_every_token_that_it_gave(client):
+    ring, games = client.keyring(), [client.create_game(hosted=True) for _ in range(3)]
+    for game in games:
+        ring.join(game["id"], "Owner", invitation=game["invitations"][0])
+    client.add_bot(games[0]["id"], host_token=games[0]["host_token"])
+    ring.seat(games[0]["id"], 0).act(
+        "resign"
+    )  # an ended game's token could still ask for a rematch
+    stolen = [client.keyring(ring.token).seat(game["id"], 0) for game in games]
+    for seat in stolen:
+        seat.replace_token()
+    ring.replace_token()
+    assert stolen[1].view()["you"]["seat"] == 0
+
+    listed = list(ring.games())
+    stolen[2].leave()
+    ring.games = lambda: listed  # as if that seat were freed just after the list was read
+    ring.revoke_seat_tokens()
+    for seat in stolen:
+        with pytest.raises(ApiError, match="unauthorized"):
+            seat.view()
+    assert ring.seat(games[1]["id"], 0).view()["you"]["seat"] == 0

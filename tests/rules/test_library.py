@@ -18,7 +18,7 @@ def test_the_public_surface_is_what_was_promised():
     }
     assert {name for name in durak_api.__all__ if getattr(durak_api, name)} == {
         *("ApiError", "Client", "Report", "Seat", "Unreachable", "UnreadableRecord", "verify"),
-        "Keyring",
+        *("InconsistentReply", "Keyring"),
     }
 
 

@@ -1,6 +1,7 @@
 """A Durak server, as a Python object."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any, Self
 
 import httpx
@@ -138,7 +139,8 @@ class Client:
 
     def follow(self, game_id: str, after: int = 0) -> Iterator[EventJson]:
         """Watch: each event after a version, once and in order, until the game ends."""
-        return self._connection.follow(game_id, None, after)
+        fetch = partial(self._connection.events, game_id, None)
+        return self._connection.follow(game_id, fetch, after)
 
     def games(
         self,

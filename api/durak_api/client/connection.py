@@ -7,14 +7,13 @@ import re
 import time
 import uuid
 from collections.abc import Iterator, Mapping
-from functools import partial
 from typing import Any, Self
 
 import httpx
 
 from durak.errors import DurakError, InvalidInput
 from durak.wire import EventJson
-from durak_api.client.cursor import Cursor
+from durak_api.client.cursor import Cursor, Fetch
 from durak_api.client.http_client import checked_url, http_client, may_pass, who_answered
 from durak_api.client.pace import LONG_POLL_SECONDS, Pace
 from durak_api.util.urls import shown_url
@@ -40,6 +39,10 @@ class ApiError(DurakError):
 
 class Unreachable(DurakError):
     """The server gave no answer for as long as the client would wait."""
+
+
+class InconsistentReply(DurakError):
+    """The server showed a signing seat what its log does not bear out."""
 
 
 class Connection:
@@ -101,11 +104,8 @@ class Connection:
             if after >= page["version"]:
                 return events, page["version"]
 
-    def cursor(self, game_id: str, token: str | None, after: int = 0) -> Cursor:
-        return Cursor(partial(self.events, game_id, token), after)
-
-    def follow(self, game_id: str, token: str | None, after: int) -> Iterator[EventJson]:
-        cursor = self.cursor(game_id, token, after)
+    def follow(self, game_id: str, fetch: Fetch, after: int) -> Iterator[EventJson]:
+        cursor = Cursor(fetch, after)
         while True:
             events = cursor.read(LONG_POLL_SECONDS)
             yield from events

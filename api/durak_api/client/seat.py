@@ -10,13 +10,10 @@ from durak.errors import DurakError
 from durak.views import View
 from durak.wire import EventJson
 from durak_api.client.autoplay import play_out
-from durak_api.client.connection import ApiError, Connection
+from durak_api.client.connection import Connection
 from durak_api.client.cursor import Cursor
 from durak_api.client.line import Line
 from durak_api.client.player_key import PlayerKey
-
-_OVERTAKEN = ("signature-must-be-current", "signature-holds-in-bout")
-_TRIES_TO_SIGN = 20
 
 
 class Seat:
@@ -54,11 +51,11 @@ class Seat:
 
     def events(self, after: int = 0, wait: float = 0) -> list[EventJson]:
         """The events after a version, waiting up to `wait` seconds if there is none yet."""
-        return self._line.connection.events(self.game_id, self.token, after, wait)[0]
+        return self._line.events(after, wait)[0]
 
     def follow(self, after: int = 0) -> Iterator[EventJson]:
         """Each event after a version, once and in order, until the game ends."""
-        return self._line.connection.follow(self.game_id, self.token, after)
+        return self._line.connection.follow(self.game_id, self._line.events, after)
 
     def cursor(self) -> Cursor:
         """A place at the start of this seat's events, for a loop of your own."""
@@ -75,17 +72,12 @@ class Seat:
         expected_version: int | None = None,
         expected_bout: int | None = None,
     ) -> View:
-        """Make one move, or several attacks, exactly once, and return the view after it."""
-        actions, tries = parse_actions(action), 0
-        while True:
-            try:
-                view: View = self._line.act(actions, expected_version, expected_bout)["game"]
-                return view
-            except ApiError as error:
-                tries += 1
-                if error.rule not in _OVERTAKEN or tries == _TRIES_TO_SIGN:
-                    raise
-                self.view()  # and sign again, if the game is still where the caller expects
+        """Make one move, or several attacks, exactly once, and return the view after it.
+
+        A seat with a key checks the position and signs once. If that is refused, look again.
+        """
+        view: View = self._line.act(parse_actions(action), expected_version, expected_bout)["game"]
+        return view
 
     def play(self, bot: Bot, *, claim_timeouts: bool = True, auto_pass: bool = False) -> View:
         """Let `bot(view, events)` choose every move of this seat, and return the final view.

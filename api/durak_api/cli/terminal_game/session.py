@@ -36,6 +36,7 @@ _HELP = (
 )
 _OPEN_HELP = "Lead or add several cards as 9c 9d. Choose which attack to beat as 10d on 9d."
 _LOOK_SECONDS = 0.25
+_OVERTAKEN = ("signature-must-be-current", "signature-holds-in-bout")
 
 
 class Session:
@@ -97,7 +98,10 @@ class Session:
             except InvalidInput:
                 self._painter.say(_HELP)
             except ApiError as error:
-                if error.code == "stale_version":
+                if error.code == "stale_version" or error.rule in _OVERTAKEN:
+                    self._painter.say(
+                        ("The game moved on first, so that was not played.", "yellow")
+                    )
                     return
                 if error.rule is None:
                     raise

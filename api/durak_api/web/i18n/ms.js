@@ -9,6 +9,8 @@ export default {
   "A code from another device": "Kod daripada peranti lain",
   "A higher card of any suit, or a trump": "Kad lebih tinggi apa-apa bunga, atau terup",
   "A higher card of its suit, or a trump": "Kad lebih tinggi sebunga, atau terup",
+  "A key that this page keeps is within reach of the server’s code, so the operator could sign moves with it. To keep your key to yourself, use durak play.":
+    "Kunci yang disimpan oleh halaman ini boleh dicapai oleh kod pelayan, jadi pengendali boleh menandatangani langkah dengannya. Untuk menyimpan kunci anda sendiri, gunakan durak play.",
   "A public key is 64 hexadecimal digits.": "Kunci awam ialah 64 digit heksadesimal.",
   "A rule is broken": "Satu peraturan dilanggar",
   "A take ends the bout": "Mengambil menamatkan babak",

@@ -9,6 +9,8 @@ export default {
   "A code from another device": "Код с другого устройства",
   "A higher card of any suit, or a trump": "Старшая карта любой масти или козырь",
   "A higher card of its suit, or a trump": "Старшая карта той же масти или козырь",
+  "A key that this page keeps is within reach of the server’s code, so the operator could sign moves with it. To keep your key to yourself, use durak play.":
+    "Ключ, который хранит эта страница, доступен коду сервера, поэтому оператор может подписывать им ходы. Чтобы ключ был только у вас, играйте через durak play.",
   "A public key is 64 hexadecimal digits.": "Открытый ключ — это 64 шестнадцатеричные цифры.",
   "A rule is broken": "Нарушено правило",
   "A take ends the bout": "Взял — кон окончен",

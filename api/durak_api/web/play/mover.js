@@ -48,19 +48,23 @@ export async function sendAction(client, view, action, outlastsThrowIns) {
 
 /**
  * Resigns wherever the game has got to. If it is over for this seat already, nothing is sent.
+ * A seat that signs does so once: a server that only claims to be overtaken gets no second choice.
  * @param {Api} client
  * @param {string} id
  */
 export async function resign(client, id) {
-  for (let tries = 1; ; tries++) {
+  for (let tries = 0; ; tries++) {
     /** @type {Game} */
     const view = await client.get(`games/${id}`);
-    const hasLeft = view.players.some(({ seat, left }) => left && seat === view.you?.seat);
-    if (view.status === "finished" || hasLeft) return [];
+    const me = view.players.find(({ seat }) => seat === view.you?.seat);
+    if (view.status === "finished" || me?.left) return [];
+    if (tries >= (me?.public_key ? 1 : TRIES_TO_RESIGN)) {
+      throw new Problem({ detail: t("The game moved on first, so that was not played.") });
+    }
     try {
       return await sendAction(client, view, { type: "resign" }, false);
     } catch (error) {
-      if (!isOvertaken(error) || tries === TRIES_TO_RESIGN) throw error;
+      if (!isOvertaken(error)) throw error;
     }
   }
 }

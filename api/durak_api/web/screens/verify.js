@@ -175,6 +175,12 @@ export function verifyScreen({ root, id, client, signal, fail, setTitle, files: 
       ),
     ),
     el("pre", commandFor(id)),
+    el(
+      "p.muted",
+      t(
+        "A key that this page keeps is within reach of the server’s code, so the operator could sign moves with it. To keep your key to yourself, use durak play.",
+      ),
+    ),
     id && el("p", el("a", { href: "#/verify" }, t("Check a saved file instead"))),
     !id && el("p", el("a", { href: "#/check" }, t("Check a written game"))),
   );

@@ -1,0 +1,67 @@
+"""Signing a seat's decision: for one position, which is the one that its caller decided on."""
+
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+
+from durak.actions import Action, actions_text
+from durak.views import View
+from durak.wire import EventJson
+from durak_api.audit.signed_moves import Seen
+from durak_api.client.checked_log import CheckedLog, stale
+from durak_api.client.cursor import Fetch
+from durak_api.client.player_key import PlayerKey
+
+
+class MoveSigner:
+    """It is told of every view and event that the seat's caller is given."""
+
+    def __init__(
+        self, key: PlayerKey, game_id: str, seat: int, fetch: Fetch, look: Callable[[], View]
+    ) -> None:
+        self._key, self._game_id, self._seat, self._look = key, game_id, seat, look
+        self._log = CheckedLog(fetch, seat)
+        self._last_seen: View | Seen | None = None  # a view, or an event that came after it
+
+    def note_view(self, view: View) -> None:
+        self._last_seen = deepcopy(view)  # the caller may change its own
+
+    def note_events(self, events: list[EventJson]) -> None:
+        self._log.take_in(events)
+        seen = self._last_seen
+        if events and not (isinstance(seen, dict) and events[-1]["version"] <= seen["version"]):
+            self._last_seen = Seen(events[-1]["version"], events[-1]["hash"])
+
+    def proof(
+        self, actions: Sequence[Action], version: int | None, bout: int | None
+    ) -> dict[str, object]:
+        """The fields that sign a request, which expects this version or bout if it names one."""
+        view = self._view_decided_on(actions[0], version, bout)
+        seen = Seen(view["version"], view["hash"])
+        signature = self._key.sign(self._game_id, self._seat, seen, actions_text(actions))
+        return {"signature": signature, "seen_version": seen.version}
+
+    def _view_decided_on(self, action: Action, version: int | None, bout: int | None) -> View:
+        seen = self._last_seen
+        if isinstance(seen, dict):
+            self._log.require_true(seen)
+            names_a_position = version is not None or bout is not None
+            if _is_at(seen, version, bout) if names_a_position else _offers(seen, action):
+                return seen
+        # The caller has decided without this view, so it is the newest position that is meant.
+        view = self._look()
+        if not _is_at(view, version, bout):  # a signature would hold where it is not meant
+            raise stale(f"The game has moved on to version {view['version']}.", view["version"])
+        follows = Seen(seen["version"], seen["hash"]) if isinstance(seen, dict) else seen
+        self._log.require_true(view, follows)
+        self._last_seen = view  # so a repeat of the call signs nothing new
+        return view
+
+
+def _is_at(view: View, version: int | None, bout: int | None) -> bool:
+    its_bout = view["round"].get("bout") if view["round"] else None
+    return version in (None, view["version"]) and bout in (None, its_bout)
+
+
+def _offers(view: View, action: Action) -> bool:
+    legal = view["you"]["legal_actions"] if view["you"] else []
+    return any((each["type"], each.get("card")) == (action.type, action.card) for each in legal)
