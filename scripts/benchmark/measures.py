@@ -1,6 +1,7 @@
 """The measures, by name. Each yields lines of the report."""
 
 from scripts.benchmark import backends, copying, lobby, neighbours, scale, speed
+from scripts.benchmark.strangers.measure import strangers, strangers_on_postgres
 
 MEASURES = {
     measure.__name__: measure
@@ -19,6 +20,8 @@ MEASURES = {
         neighbours.long_record,
         neighbours.bot_tables,
         neighbours.experts,
+        strangers,
+        strangers_on_postgres,
         speed.library,
         copying.copy,
     )

@@ -13,7 +13,7 @@ from scripts.benchmark.run import PACED_SECONDS, PACED_SPELLS, Run
 from scripts.harness.long_games import stalled_game, store_game
 from scripts.harness.server import Server
 
-_OTHERS_RATE = 200  # moves a second
+OTHERS_RATE = 200  # moves a second
 _COLD_READERS = 8
 _COLD_STARTS = 3
 _BOT_TABLES = 28
@@ -26,7 +26,7 @@ _EXPERT_GAMES = 8
 def _others(replies: Sequence[float]) -> str:
     """The slowest is shown too: a stall holds only one move of each table, so p99 can miss it."""
     return (
-        f"others at {_OTHERS_RATE} moves a second: p99 {percentile_ms(replies, 0.99):.1f} ms, "
+        f"others at {OTHERS_RATE} moves a second: p99 {percentile_ms(replies, 0.99):.1f} ms, "
         f"slowest {1000 * max(replies):.0f} ms"
     )
 
@@ -41,7 +41,7 @@ def _beside_long_game(
 
     def spell(server: Server) -> tuple[list[float], float]:
         port = server.port
-        return asyncio.run(load.latencies_beside(port, _OTHERS_RATE, lambda: read(port, path)))
+        return asyncio.run(load.latencies_beside(port, OTHERS_RATE, lambda: read(port, path)))
 
     replies, seconds, peaks = list[float](), [], []
     for _ in range(starts):
@@ -83,7 +83,7 @@ def bot_tables(run: Run) -> Iterator[str]:
             events = await load.metric(port, "durak_events_total")
             return events, processor_seconds(worker), time.perf_counter()
 
-        replies, _ = await load.latencies_beside(port, _OTHERS_RATE, lambda: open_tables(port))
+        replies, _ = await load.latencies_beside(port, OTHERS_RATE, lambda: open_tables(port))
         before = await counters()
         await asyncio.sleep(run.sized(_BOT_STEADY_SECONDS))
         events, busy, seconds = (b - a for a, b in zip(before, await counters(), strict=True))

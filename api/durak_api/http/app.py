@@ -7,7 +7,7 @@ from typing import Any
 from flask import Flask, Response, request
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from durak_api.http import observing
+from durak_api.http import inputs, observing
 from durak_api.http.headers import EVERY_REPLY, EXPOSED, PREFLIGHT
 from durak_api.http.limits import Limits
 from durak_api.http.operation import Parts, WatchForHangUp
@@ -52,6 +52,7 @@ def create_app(service: Service, watch_for_hang_up: WatchForHangUp | None = None
     app.add_url_rule("/openapi.yaml", "get_contract", _contract)
     app.config[RULE_PACKS] = service.packs
     app.register_blueprint(pages)
+    app.before_request(lambda: inputs.require_short_headers(request))
     app.register_error_handler(Exception, error_reply)
 
     answer = app.wsgi_app

@@ -3,22 +3,30 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 from flask import Request
 from marshmallow import Schema, ValidationError, fields
 
+from durak_api.http.schemas.fields import MOST_ERRORS
 from durak_api.service.problems import Problem
 from durak_api.util.printable import printable
 from durak_api.util.strict_json import BadJson, parse_json
 
 MAX_BODY_BYTES = 64 * 1024
+MAX_HEADER_BYTES = 32 * 1024
 PLAIN_TEXT = "text/plain"
 FILE_BYTES = "application/octet-stream"
 _JSON = "application/json"
-_MAX_ERRORS = 20
 _INTEGER = re.compile("-?[0-9]{1,40}")
 _NUMBER = re.compile("-?[0-9]{1,40}([.][0-9]+)?([eE][+-]?[0-9]+)?")
+
+
+def require_short_headers(request: Request) -> None:
+    """A server joins repeated headers, and parsing one of a megabyte would take a second."""
+    if sum(len(v) for v in request.environ.values() if isinstance(v, str)) > MAX_HEADER_BYTES:
+        raise Problem("bad_request", f"The headers are over {MAX_HEADER_BYTES // 1024} KiB in all.")
 
 
 def load_body(request: Request, shape: fields.Field[Any], required: bool) -> Any:
@@ -132,8 +140,8 @@ def _load(schema: Schema, values: Mapping[str, object]) -> Any:
 
 
 def _invalid(messages: object) -> Problem:
-    errors = [{"field": name, "message": text} for name, text in _flattened(messages, ())]
-    del errors[_MAX_ERRORS:]
+    first = islice(_flattened(messages, ()), MOST_ERRORS)
+    errors = [{"field": name, "message": text} for name, text in first]
     detail = " ".join(f"{error['field']}: {error['message']}" for error in errors)
     return Problem("invalid_field", detail, errors=errors)
 

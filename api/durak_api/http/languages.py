@@ -5,9 +5,11 @@ from pathlib import Path
 
 import polib
 from flask import Request, Response
+from werkzeug.http import parse_accept_header
 
 LOCALE = Path(__file__).with_name("locale")
 SOURCE_LANGUAGE = "en"
+_LONGEST_HEADER = 1000  # characters that are read: a hundred languages, the most wanted first
 LANGUAGES = (SOURCE_LANGUAGE, *sorted(path.stem for path in LOCALE.glob("*.po")))
 
 
@@ -16,7 +18,8 @@ def language_of(request: Request) -> str:
     chosen = request.args.get("lang")
     if chosen in LANGUAGES:
         return chosen
-    for tag, quality in sorted(request.accept_languages, key=lambda accepted: -accepted[1]):
+    header = request.headers.get("Accept-Language", "")[:_LONGEST_HEADER]
+    for tag, quality in sorted(parse_accept_header(header), key=lambda accepted: -accepted[1]):
         language = tag.replace("_", "-").partition("-")[0].lower()
         if quality and language in LANGUAGES:
             return language

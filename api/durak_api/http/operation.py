@@ -15,6 +15,7 @@ from durak_api.service.access import Authority, Caller
 from durak_api.service.assembly import Service
 from durak_api.service.cache import CachedGame
 from durak_api.service.history import History
+from durak_api.service.pacing import give_way
 from durak_api.service.problems import Problem
 from durak_api.service.retries import Retry
 from durak_api.store.errors import Diverged
@@ -117,6 +118,7 @@ class Operation:
     may_return_text: bool = False  # in place of `returns`, if the query asks for it
     problems: tuple[str, ...] = ()  # beyond those that the inputs imply
     uses_store: bool = True
+    gives_way: bool = False  # to moves: it costs several of them, or comes a hundred at once
 
     @property
     def about_a_game(self) -> bool:
@@ -160,6 +162,8 @@ class Operation:
 
         def view(**path: str) -> Response:
             call = Call(parts, request, path)
+            if self.gives_way:
+                give_way()
             try:
                 return answer(call)
             except Diverged:  # the store has lost what the cache knew, so nothing was done

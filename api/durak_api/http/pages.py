@@ -5,7 +5,16 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from flask import Blueprint, Response, current_app, redirect, render_template, request, send_file
+from flask import (
+    Blueprint,
+    Response,
+    current_app,
+    redirect,
+    render_template,
+    request,
+    send_file,
+    stream_template,
+)
 from werkzeug import Response as BaseResponse
 
 from durak.describe import rule_json
@@ -19,6 +28,7 @@ from durak_api.http.languages import (
     language_of,
     translated,
 )
+from durak_api.service.pacing import Pacer
 from durak_api.service.problems import PROBLEMS, Problem
 
 RULE_PACKS = "RULE_PACKS"  # the key in Flask's config
@@ -105,7 +115,9 @@ def _page(html: str, policy: str = _POLICY) -> Response:
 @cache
 def _rules_html(packs: tuple[Pack, ...], language: str) -> str:
     chapters: dict[str, list[dict[str, object]]] = {}
+    pause = Pacer()
     for rule in (*CATALOGUE.values(), *(rule for pack in packs for rule in pack.rules)):
+        pause()
         presets = [
             name
             for name, p in PRESETS.items()
@@ -115,10 +127,15 @@ def _rules_html(packs: tuple[Pack, ...], language: str) -> str:
         shown = rule_json(rule, CATALOGUE.newest_revision) | {"sentence": sentence}
         shown["language"] = SOURCE_LANGUAGE if sentence == rule.sentence else language
         chapters.setdefault(rule.chapter, []).append({**shown, "presets": presets})
-    return render_template(
+    pieces = stream_template(
         "rules.html",
         chapters=chapters,
         presets=PRESETS,
         options=OPTION_SPECS,
         split_at_cards=_CARD.split,
     )
+    html = []
+    for piece in pieces:
+        html.append(piece)
+        pause()
+    return "".join(html)

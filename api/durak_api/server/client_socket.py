@@ -7,6 +7,9 @@ from typing import Any
 import gevent
 
 from durak_api.server import timeouts
+from durak_api.service.pacing import give_way
+
+_BYTES_PER_SLICE = 4096  # a few milliseconds of parsing, even as chunks of one byte
 
 
 class ClientSocket:
@@ -16,6 +19,7 @@ class ClientSocket:
         self._sock = sock
         self._holding, self._head = False, b""
         self._ended = False
+        self._received = 0  # bytes since the last reply
         self.idle = True  # no byte of the next request has come
 
     def __getattr__(self, name: str) -> Any:
@@ -32,13 +36,18 @@ class ClientSocket:
             return b""
         self._sock.settimeout(timeouts.IDLE_SECONDS if self.idle else timeouts.STALLED_SECONDS)
         try:
-            data = self._sock.recv(size)
+            data = self._sock.recv(min(size, _BYTES_PER_SLICE))
         except OSError:
             data = b""
+        self._received = len(data) + (0 if self.idle else self._received)
         self.idle, self._ended = False, not data
+        if self._received >= _BYTES_PER_SLICE:  # gevent never switches while there is more to read
+            give_way()
         return data
 
     def begin_reply(self) -> None:
+        if self.idle:  # the request was read with the one before, so nothing was waited for
+            give_way()
         self.idle, self._holding = False, True
         self._sock.settimeout(timeouts.STALLED_SECONDS)
 
@@ -63,4 +72,4 @@ class ClientSocket:
             self.flush()
             self._sock.shutdown(socket.SHUT_WR)
             while self._sock.recv(65536):
-                gevent.sleep(0)
+                give_way()

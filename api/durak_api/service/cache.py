@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 
 from durak.state import State
 from durak_api.service.history import History
-from durak_api.service.pacing import EVENTS_PER_SLICE, give_way
+from durak_api.service.pacing import FEW_EVENTS, give_way
 from durak_api.service.problems import Problem
 from durak_api.service.replaced_tokens import ReplacedTokens
 from durak_api.service.replaying import caught_up
@@ -154,7 +154,7 @@ class GameCache:
             raise Diverged(game.id)
         before = game.known
         rows = game.stored.rows_after(before.head if before else None)
-        if len(rows) == EVENTS_PER_SLICE:
+        if _weight_of_rows(rows) > FEW_EVENTS:
             return self._load_for_all(game, before, rows)
         return self._take_in(game, before, rows)
 
@@ -165,6 +165,7 @@ class GameCache:
                 return False
             loading = game.loading = Future()
         try:
+            give_way()
             taken = self._take_in(game, before, rows)
         except BaseException as error:
             game.loading = None
@@ -206,3 +207,10 @@ def _weight(history: History) -> int:
     marks = history.landmarks
     events = len(history.recent) + len(history.state.setup.deals) + len(marks.round_ends)
     return events + _CHECKPOINT_IN_EVENTS * len(marks.checkpoints) + _OVERHEAD_IN_EVENTS
+
+
+def _weight_of_rows(rows: list[Row]) -> int:
+    match rows:
+        case [Row(body={"data": {"deals": list(deals)}}), *_]:
+            return len(rows) + len(deals)
+    return len(rows)

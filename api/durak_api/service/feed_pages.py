@@ -6,11 +6,12 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
+import orjson
 from eventsourcing.persistence import StoredEvent
 
 from durak.wire import event_json, parse_event
 from durak_api.service.log import full_event
-from durak_api.service.pacing import EVENTS_PER_SLICE, give_way
+from durak_api.service.pacing import EVENTS_PER_SLICE, Pacer, give_way
 from durak_api.service.problems import Problem
 from durak_api.service.stored_game import UNREADABLE
 from durak_api.store.base import Store
@@ -21,7 +22,7 @@ from durak_api.store.rows import Row, from_stored
 logger = logging.getLogger("durak.feeds")
 START, NOW = "start", "now"
 CURSOR_PATTERN = f"^({START}|{NOW}|[0-9]{{1,15}}-[0-5]-[0-9]{{1,9}}-[0-9a-f]{{16}})$"
-_MOST_BYTES = 1024 * 1024  # of a page, roughly, since an event may hold 256 arranged decks
+_MOST_BYTES = 1024 * 1024  # of a page's events, since one may hold 256 arranged decks
 
 
 class Page(NamedTuple):
@@ -35,7 +36,6 @@ class _Item(NamedTuple):
     place: int
     seat: int
     row: Row
-    size: int
 
     def cursor(self, version: int) -> str:
         """It holds the public hash. A digest of the stored event would give its cards away."""
@@ -49,17 +49,19 @@ class FeedPages:
 
     def read(self, feed: str, cursor: str, limit: int) -> Page:
         if cursor == NOW:
-            last = [_item(*row) for row in self._store.query(self._index.last_row(feed))]
+            last = [self._item(*row) for row in self._store.query(self._index.last_row(feed))]
             return Page([], last[0].cursor(last[0].row.originator_version) if last else START)
-        events, size = [], 0
-        for count, (item, row) in enumerate(islice(self._after(feed, cursor, limit), limit), 1):
-            cursor, size = item.cursor(row.originator_version), size + item.size
+        events, size, pause = list[dict[str, Any]](), 0, Pacer()
+        for item, row in islice(self._after(feed, cursor, limit), limit):
+            after_it = item.cursor(row.originator_version)
             with suppress(Damaged):
-                events.append(_shown(row, None if feed == PUBLIC else item.seat, cursor))
-            if size > _MOST_BYTES:
-                break
-            if count % EVENTS_PER_SLICE == 0:
-                give_way()
+                event = _shown(row, None if feed == PUBLIC else item.seat, after_it)
+                size += len(orjson.dumps(event)) + 1
+                if events and size > _MOST_BYTES:
+                    break
+                events.append(event)
+            cursor = after_it
+            pause()
         return Page(events, cursor)
 
     def _after(self, feed: str, cursor: str, limit: int) -> Iterator[tuple[_Item, Row]]:
@@ -68,23 +70,31 @@ class FeedPages:
         while True:
             place, seat, version = (0, 0, 0) if cursor == START else map(int, cursor.split("-")[:3])
             rows = self._store.query(self._index.rows_from(feed, place, seat, wanted))
-            items = [_item(*row) for row in rows]
+            items = (self._item(*row) for row in rows)
             if cursor != START:
-                if (
-                    not items
-                    or items[0].cursor(version) != cursor
-                    or not _covers(items[0], version)
-                ):
+                item = next(items, None)
+                if item is None or item.cursor(version) != cursor or not _covers(item, version):
                     detail = "This feed does not have that cursor's event. Start again with none."
                     raise Problem("stale_cursor", detail)
-                yield from self._events_of(items.pop(0), after=version)
+                yield from self._events_of(item, after=version)
             for item in items:
                 is_join = item.row.type == "player_joined" and feed != PUBLIC
                 takes_seat = is_join and item.row.body.get("data", {}).get("seat") == item.seat
                 yield from self._events_of(item, 0 if takes_seat else _version(item) - 1)
+                cursor = item.cursor(_version(item))
             if len(rows) < wanted:
                 return
-            cursor = items[-1].cursor(_version(items[-1]))
+
+    def _item(
+        self, place: int, seat: int, game: str, version: int, topic: str, state: bytes | None
+    ) -> _Item:
+        try:
+            if state is not None:
+                return _Item(place, seat, from_stored(StoredEvent(game, version, topic, state)))
+            give_way()
+            return _Item(place, seat, self._store.read(game, version - 1, 1)[0])
+        except (Damaged, TypeError, IndexError):
+            return _Item(place, seat, Row(game, version, "", {}))
 
     def _events_of(self, item: _Item, after: int) -> Iterator[tuple[_Item, Row]]:
         game, own = item.row.originator_id, _version(item)
@@ -103,13 +113,6 @@ def _version(item: _Item) -> int:
 def _covers(item: _Item, version: int) -> bool:
     is_part_way = item.row.type == "player_joined" and 0 < version < _version(item)
     return is_part_way or version == _version(item)
-
-
-def _item(place: int, seat: int, game: str, version: int, topic: str, state: bytes) -> _Item:
-    try:
-        return _Item(place, seat, from_stored(StoredEvent(game, version, topic, state)), len(state))
-    except (Damaged, TypeError):
-        return _Item(place, seat, Row(game, version, "", {}), 0)
 
 
 def _shown(row: Row, seat: int | None, cursor: str) -> dict[str, Any]:

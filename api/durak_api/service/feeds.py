@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from durak_api.service.feed_pages import FeedPages, Page
 from durak_api.service.history import History
+from durak_api.service.pacing import give_way
 from durak_api.service.presence import Presence
 from durak_api.service.projections import spans_added
 from durak_api.store.base import Store
@@ -27,6 +28,7 @@ class Feeds:
         give_up = time.monotonic() + seconds
         with self._listening(feed) as news, client.woken_by(news.set):
             while True:
+                give_way()  # one event may wake every reader
                 news.clear()  # before the read, so that what comes during it is not slept through
                 page = self.pages.read(feed, cursor, limit)
                 cursor, left = page.cursor, give_up - time.monotonic()

@@ -13,7 +13,7 @@ from durak.wire import EventJson
 from durak_api.audit.chain import Entry
 from durak_api.audit.record import record_pieces
 from durak_api.audit.signing import Signer
-from durak_api.service.pacing import EVENTS_PER_SLICE
+from durak_api.service.pacing import EVENTS_PER_SLICE, FEW_EVENTS
 from durak_api.service.problems import Problem
 from durak_api.service.seating import Seating
 from durak_api.service.stored_game import StoredGame
@@ -70,9 +70,10 @@ class History:
         """The events after one version and through another, in slices."""
         forgotten = self.recent[0].version - 1
         for start in range(after, last, EVENTS_PER_SLICE):
-            if start > after:
-                self.stored.between_pages()
             end = min(start + EVENTS_PER_SLICE, last)
+            decks = len(self.state.setup.deals) if start == 0 else 0  # each as large as an event
+            if end - start + decks > FEW_EVENTS:
+                self.stored.between_pages()
             if start >= forgotten:
                 yield self.recent[start - forgotten : end - forgotten]
             else:

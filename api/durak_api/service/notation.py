@@ -1,7 +1,7 @@
 """Writing and checking the notation in slices, so that neither holds up other tables."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import count, islice
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from durak.errors import InvalidInput
 from durak.notation import Report
@@ -10,7 +10,7 @@ from durak.notation.moments import moments
 from durak.notation.writing import require_writable, written_rounds
 from durak.packs import Pack
 from durak_api.service.history import History
-from durak_api.service.pacing import EVENTS_PER_SLICE, give_way
+from durak_api.service.pacing import Pacer
 from durak_api.service.problems import Problem
 
 MOST_MOMENTS = 2000
@@ -28,22 +28,12 @@ def notation_of(history: History) -> Iterator[str]:
 
 
 def check_in_slices(text: bytes, packs: Sequence[Pack]) -> tuple[Report, Reading]:
-    return examine(text, packs, _pacer())
+    return examine(text, packs, Pacer())
 
 
 def moments_of(reading: Reading) -> list[dict[str, object]]:
-    shown, pause = list[dict[str, object]](), _pacer()
+    shown, pause = list[dict[str, object]](), Pacer()
     for moment in islice(moments(reading), MOST_MOMENTS):
         shown.append({"event": moment.event_for(None), "view": moment.view_for(None)})
         pause()
     return shown
-
-
-def _pacer() -> Callable[[], None]:
-    steps = count(1)
-
-    def pause() -> None:
-        if next(steps) % EVENTS_PER_SLICE == 0:
-            give_way()
-
-    return pause

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from durak_api.store.read_models import Statement
 
 PUBLIC = "public"  # any other feed has a keyring's id
+_MOST_BYTES_OF_A_SMALL_EVENT = 4096  # only `game_created` can have more, with arranged deals
 
 
 class Span(NamedTuple):
@@ -65,8 +66,10 @@ class FeedIndex:
         return sql, (after, through)
 
     def _with_events(self, page: str) -> str:
+        """A large event comes as null, since a page of them would be megabytes."""
+        state = f"CASE WHEN length(state) <= {_MOST_BYTES_OF_A_SMALL_EVENT} THEN state END"
         return (
-            "SELECT place, seat, originator_id, originator_version, topic, state "
+            f"SELECT place, seat, originator_id, originator_version, topic, {state} "
             f"FROM ({page}) AS page JOIN stored_events e ON {self._position} = place "
             "ORDER BY place, seat"
         )

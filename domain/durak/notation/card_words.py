@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from durak.cards import Card, parse_card
 from durak.notation.faults import inert, unreadable
-from durak.notation.words import Word
+from durak.notation.words import Pause, Word
 
 UNKNOWN = "?"
 _RUSSIAN_ACE = "\N{CYRILLIC CAPITAL LETTER TE}"
@@ -36,7 +36,8 @@ _LIKELY_MEANT = str.maketrans(
 class CardReader:
     """Reads the cards of one text, and remembers how its ranks were spelled."""
 
-    def __init__(self) -> None:
+    def __init__(self, pause: Pause) -> None:
+        self._pause = pause
         self._lines_of_rank: dict[str, list[int]] = {}
 
     def cards(self, line: int, words: Sequence[Word]) -> list[Card]:
@@ -52,6 +53,7 @@ class CardReader:
                 self._lines_of_rank.setdefault(found["rank"], []).append(line)
             cards.append(_card_in(found))
             at = found.end()
+            self._pause()
         return cards
 
     def confusions(self, faulty_line: int | None) -> Iterator[str]:

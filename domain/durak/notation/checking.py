@@ -12,9 +12,10 @@ from durak.luck_input import Seed, chance_from, seed_bytes
 from durak.notation.card_words import UNKNOWN, CardReader
 from durak.notation.dealing import rule_named, seated
 from durak.notation.faults import FaultyGame, IllegalGame, UnreadableGame, illegal, unreadable
-from durak.notation.parsing import Pause, WrittenGame, WrittenRound, parse
+from durak.notation.parsing import WrittenGame, WrittenRound, parse
 from durak.notation.report import Report, RoundReport, Verdict
 from durak.notation.rounds import PlayedRound, RoundCheck
+from durak.notation.words import Pause
 from durak.packs import Pack, PackSource, chosen_packs, load_packs
 from durak.referee import book_of
 from durak.rules import questions as q
@@ -66,7 +67,7 @@ def examine(
     text: str | bytes, packs: Sequence[Pack] = (), pause: Pause = lambda: None
 ) -> tuple[Report, Reading]:
     """`packs` are loaded already. `pause` is called after each small step of the work."""
-    reader, names = CardReader(), tuple[str, ...]()
+    reader, names = CardReader(pause), tuple[str, ...]()
     try:
         game = parse(text, reader, pause)
         names = game.names

@@ -15,22 +15,26 @@ _PLAIN = re.compile(r"[\w'.()-]+( [\w'.()-]+)*")
 
 class Players:
     def __init__(self, line: Line) -> None:
-        self.names = tuple(_encodable(joined(name)) for name in split_at_commas(line.words))
-        self._seats = {folded(name): seat for seat, name in enumerate(self.names)}
-        seats = OPTION_SPECS["players"]
-        if not seats.accepts(len(self.names)):
+        written, seats = split_at_commas(line.words), OPTION_SPECS["players"]
+        if not seats.accepts(len(written)):
             detail = f"Name {seats.describe_values()} players, with commas: Players: North, South."
             raise unreadable(line.number, detail)
-        for seat, name in enumerate(self.names):
-            if not folded(name) or len(name) > MAX_NAME_CHARACTERS:
+        self.names = tuple(_encodable(joined(name)) for name in written)
+        keys = [_key(name) for name in written]
+        for name, key in zip(self.names, keys, strict=True):
+            if not key or len(name) > MAX_NAME_CHARACTERS:
                 detail = f"Give each player a name of 1 to {MAX_NAME_CHARACTERS} characters."
                 raise unreadable(line.number, detail)
-            if self._seats[folded(name)] != seat:
+            if keys.count(key) > 1:
                 detail = f"Two players are called {inert(name)}: give each a name of their own."
                 raise unreadable(line.number, detail)
+        self._seats = {key: seat for seat, key in enumerate(keys)}
+        self._longest_key = max(map(len, keys))
 
     def find(self, words: Sequence[Word]) -> int | None:
-        return self._seats.get(folded(_encodable(joined(words))))
+        if sum(len(word.folded) for word in words) > self._longest_key:
+            return None
+        return self._seats.get(_key(words))
 
     def seat(self, line: int, words: Sequence[Word]) -> int:
         seat = self.find(words)
@@ -52,6 +56,10 @@ def spellings(names: Sequence[str]) -> list[str]:
         taken.add(folded(name))
         spelled.append(_spelled(name))
     return spelled
+
+
+def _key(name: Sequence[Word]) -> str:
+    return _encodable("".join(word.folded for word in name))
 
 
 def _encodable(name: str) -> str:

@@ -1,7 +1,7 @@
 """From lines to a written game. Nothing here knows whether it is legal."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
@@ -12,13 +12,12 @@ from durak.notation.faults import inert, unreadable
 from durak.notation.move_words import WrittenMove, moves_in
 from durak.notation.names import Players
 from durak.notation.rules_line import read_rules
-from durak.notation.words import Line, Word, joined, lines_of, split_at_commas, suggestion
+from durak.notation.words import Line, Pause, Word, joined, lines_of, split_at_commas, suggestion
 from durak.options import Options
 
 T = TypeVar("T")
-Pause = Callable[[], None]
 _HEADERS = ("Rules", "Players", "Round", "Score", "Left", "Dealer", "Trump", "Hand", "Pile")
-_COLON = Word(":")
+_COLON = Word(":", ":")
 
 
 class Stated(NamedTuple, Generic[T]):
@@ -52,7 +51,7 @@ class _Header(NamedTuple):
 
 
 def parse(source: str | bytes, reader: CardReader, pause: Pause) -> WrittenGame:
-    (first, first_bouts), *later = _blocks(lines_of(source), pause)
+    (first, first_bouts), *later = _blocks(lines_of(source, pause))
     players_line, rules_line = _only(first, "Players"), _only(first, "Rules")
     start = first[0].value.number
     if players_line is None:
@@ -63,6 +62,7 @@ def parse(source: str | bytes, reader: CardReader, pause: Pause) -> WrittenGame:
     rules = read_rules(rules_line, len(players.names))
     rounds = []
     for headers, bouts in [(first, first_bouts), *later]:
+        pause()
         _require_same_table(headers, players, rules)
         rounds.append(round := _round(headers, players, reader))
         for line in bouts:
@@ -72,11 +72,10 @@ def parse(source: str | bytes, reader: CardReader, pause: Pause) -> WrittenGame:
     return WrittenGame(Stated(rules_line.number, rules), players.names, rounds)
 
 
-def _blocks(lines: Iterable[Line], pause: Pause) -> list[tuple[list[_Header], list[Line]]]:
+def _blocks(lines: Iterable[Line]) -> list[tuple[list[_Header], list[Line]]]:
     """Each round's header and bouts."""
     blocks: list[tuple[list[_Header], list[Line]]] = []
     for line in lines:
-        pause()
         header = _header(line)
         if header is None and not blocks:
             detail = f"'{inert(joined(line.words))}' is not a header such as Rules: podkidnoy."

@@ -11,9 +11,10 @@ from durak.evolve import replay
 from durak.notation.dealing import Dealt, NextDeal, is_from_a_pack, rule_named
 from durak.notation.faults import FaultyGame, illegal, inert
 from durak.notation.layout import layout_of
-from durak.notation.parsing import Pause, WrittenRound
+from durak.notation.parsing import WrittenRound
 from durak.notation.table import Table, cannot_judge
 from durak.notation.unknown_cards import UnknownCards
+from durak.notation.words import Pause
 from durak.referee import book_of
 from durak.rules import questions as q
 from durak.state import State

@@ -15,8 +15,8 @@ from durak.notation.dealing import CLOCK_SECONDS, NextDeal, is_from_a_pack, rule
 from durak.notation.faults import FaultyGame, illegal, inert, unreadable
 from durak.notation.layout import not_in_deck
 from durak.notation.move_words import WrittenMove
-from durak.notation.parsing import Pause
 from durak.notation.unknown_cards import UnknownCards
+from durak.notation.words import Pause
 from durak.play import forbidding_rule
 from durak.referee import Referee, book_of, decide
 from durak.rules import questions as q

@@ -3,14 +3,16 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from durak.notation.faults import unreadable
+from durak.notation.faults import inert, unreadable
 
 MAX_BYTES = 4 * 1024 * 1024
 MAX_LINE_CHARACTERS = 20_000
+MAX_WORD_CHARACTERS = 1200  # normalising a word can take the square of its length
+Pause = Callable[[], None]  # is called after each small step of the work
 
 _LINE_END = re.compile("\r\n|\r|\n")
 _WORD = re.compile(r'(?P<quoted>"(?:[^"\\]|\\.)*")|[#",;:]|[^\s#",;:]+')
@@ -20,12 +22,13 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\ufe0e\
 
 class Word(NamedTuple):
     text: str
+    folded: str
     quoted: bool = False
 
     @property
     def keyword(self) -> str:
         """What it means to the notation. A word in quotes is only ever a name."""
-        return "" if self.quoted else folded(self.text)
+        return "" if self.quoted else self.folded
 
 
 class Line(NamedTuple):
@@ -33,7 +36,7 @@ class Line(NamedTuple):
     words: Sequence[Word]
 
 
-def lines_of(source: str | bytes) -> Iterator[Line]:
+def lines_of(source: str | bytes, pause: Pause) -> Iterator[Line]:
     """The lines that hold more than a comment. Limits are checked before any is read."""
     size = len(source if isinstance(source, bytes) else source.encode(errors="replace"))
     if size > MAX_BYTES:
@@ -44,7 +47,8 @@ def lines_of(source: str | bytes) -> Iterator[Line]:
             detail = f"This line has over {MAX_LINE_CHARACTERS:,} characters: write a bout a line."
             raise unreadable(number, detail)
     for number, text in enumerate(texts, 1):
-        if text and split_at_commas(words := list(_words(number, text))):
+        pause()
+        if text and split_at_commas(words := list(_words(number, text, pause))):
             yield Line(number, words)
 
 
@@ -72,7 +76,7 @@ def folded(text: str) -> str:
 def suggestion(word: str, known: Iterable[str]) -> str:
     """How to mend a word that is none of these."""
     by_folded = {folded(each): each for each in known}
-    if close := get_close_matches(folded(word)[:100], by_folded, n=1):
+    if close := get_close_matches(folded(word[:100])[:100], by_folded, n=1):
         return f"Did you mean {by_folded[close[0]]}?"
     return f"Use one of: {', '.join(by_folded.values())}."
 
@@ -87,16 +91,24 @@ def _decoded(raw: bytes) -> str:
         raise unreadable(line, "This is not Unicode text: save the file as UTF-8.") from None
 
 
-def _words(number: int, text: str) -> Iterator[Word]:
+def _words(number: int, text: str, pause: Pause) -> Iterator[Word]:
     for found in _WORD.finditer(text):
+        pause()
         if found["quoted"]:
-            yield Word(_unquoted(number, found[0]), quoted=True)
+            yield _word(number, _unquoted(number, found[0]), quoted=True)
         elif found[0] == "#":
             return
         elif found[0] == '"':
             raise unreadable(number, 'A quotation mark is not closed: end the name with ".')
         elif visible := found[0].translate(_INVISIBLE):
-            yield Word(visible)
+            yield _word(number, visible, quoted=False)
+
+
+def _word(number: int, text: str, quoted: bool) -> Word:
+    if len(text) > MAX_WORD_CHARACTERS:
+        detail = f"'{inert(text)}' has over {MAX_WORD_CHARACTERS:,} characters, so it is no word."
+        raise unreadable(number, f"{detail} A comment starts with #.")
+    return Word(text, folded(text), quoted)
 
 
 def _unquoted(number: int, quoted: str) -> str:

@@ -103,7 +103,7 @@ def showing_needs_transfers(game: CreateGame) -> str | None:
     ],
 )
 def arranged_deal_must_be_whole(game: CreateGame) -> str | None:
-    whole = ordered_deck(game.rules.deck_size)
+    whole = dict.fromkeys(ordered_deck(game.rules.deck_size))  # in order, and quick to search
     for number, deal in enumerate(game.deals, 1):
         if deal.dealer is not None and deal.dealer not in range(game.rules.players):
             return f"Deal {number} names dealer {deal.dealer}, and there is no such seat."

@@ -14,7 +14,7 @@ from durak_api.http.routes.keyrings import keyring_of
 from durak_api.http.schemas import feeds
 from durak_api.http.waiting import HEARTBEAT, OPENED, stream_reply, take_place
 from durak_api.service.feed_pages import NOW, Page
-from durak_api.service.pacing import EVENTS_PER_SLICE, give_way
+from durak_api.service.pacing import EVENTS_PER_SLICE
 from durak_api.service.presence import Presence
 from durak_api.service.problems import Problem
 from durak_api.store.errors import StoreUnavailable
@@ -29,6 +29,7 @@ _streamed = partial(
     returns="text/event-stream",
     query=feeds.FeedStreamQuery,
     headers=feeds.FeedStreamHeaders,
+    gives_way=True,
     problems=_PROBLEMS,
 )
 # Names the caller's feed. It is asked again after each read, since a token may be replaced.
@@ -113,8 +114,6 @@ def _messages(call: Call, which: WhichFeed, client: Presence, page: Page) -> Ite
         while not client.gone:
             feed = which()
             yield _text_of(page) or HEARTBEAT
-            if len(page.events) == EVENTS_PER_SLICE:
-                give_way()
             left = hang_up - time.monotonic()
             if left <= 0 or service.follower.stopping.is_set():
                 return

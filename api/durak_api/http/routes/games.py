@@ -67,7 +67,7 @@ def create_game(call: Call) -> Response:
     return json_reply({**view, **secrets}, 201, {"Location": location})
 
 
-@route("GET", "/v1/games", returns=games.GameList, query=requests.LobbyQuery)
+@route("GET", "/v1/games", returns=games.GameList, query=requests.LobbyQuery, gives_way=True)
 def list_games(call: Call) -> Response:
     """Find public games to join, watch or replay.
 

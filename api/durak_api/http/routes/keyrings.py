@@ -56,6 +56,7 @@ def replace_keyring_token(call: Call) -> Response:
     token="keyring",
     checks_token_itself=True,
     query=keyrings.KeyringQuery,
+    gives_way=True,
 )
 def list_keyring_games(call: Call) -> Response:
     """List a keyring's seats, or those that a table waits for.

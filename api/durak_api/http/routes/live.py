@@ -12,7 +12,7 @@ from durak_api.http.operation import Call, Routes
 from durak_api.http.replies import json_reply
 from durak_api.http.schemas import games, requests
 from durak_api.http.waiting import HEARTBEAT, OPENED, stream_reply, take_place
-from durak_api.service.pacing import EVENTS_PER_SLICE, give_way
+from durak_api.service.pacing import EVENTS_PER_SLICE
 from durak_api.service.presence import Presence
 from durak_api.service.problems import Problem
 from durak_api.store.errors import Damaged, Diverged, StoreUnavailable
@@ -56,6 +56,7 @@ def list_events(call: Call) -> Response:
     token="optional",
     query=requests.StreamQuery,
     headers=requests.StreamHeaders,
+    gives_way=True,
     problems=("too_many_streams",),
 )
 def stream_events(call: Call) -> Response:
@@ -108,9 +109,7 @@ def _follow(call: Call, client: Presence, after: int, hang_up: float) -> Iterato
             after += len(events)
         elif state.status != "finished":
             yield HEARTBEAT
-        if after < state.version:
-            give_way()
-        elif state.status == "finished":
+        if after >= state.version and state.status == "finished":
             return
 
 

@@ -19,6 +19,7 @@ route = Routes("Audit")
     query=notation.CheckQuery,
     problems=("rate_limited",),
     uses_store=False,
+    gives_way=True,
 )
 def check_game(call: Call) -> Response:
     """Check a game written in the notation, and store nothing.

@@ -40,6 +40,7 @@ def _pack_rules(call: Call) -> dict[str, Rule[Any]]:
     returns=catalogue.RuleList,
     query=requests.RulesQuery,
     problems=("game_not_found", "game_damaged", "not_applicable", "rule_pack_fault"),
+    gives_way=True,
 )
 def list_rules(call: Call) -> Response:
     """Read the whole catalogue, or exactly the rules in force in one game or preset.

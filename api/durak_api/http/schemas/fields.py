@@ -8,10 +8,13 @@ from marshmallow import RAISE, Schema, ValidationError, fields, validate
 
 from durak.cards import CARD_PATTERN, parse_card
 from durak.errors import InvalidInput
+from durak_api.service.pacing import Pacer
 from durak_api.util.times import parse_time
 
 GROWS = "grows"
 MAX_INTEGER = 2**31 - 1
+MOST_ERRORS = 20  # that a reply names
+_MOST_FIELDS = 100
 _DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
 _TIME = "[Tt][0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]+)?([Zz]|[+-][0-9]{2}:[0-9]{2})"
 _NO_CONTROLS = "^[^\\u0000-\\u001f\\u007f-\\u009f]*$"
@@ -22,6 +25,11 @@ class Input(Schema):
 
     class Meta:
         unknown = RAISE
+
+    def load(self, data: Any, **options: Any) -> Any:
+        if isinstance(data, dict) and len(data) > _MOST_FIELDS:  # naming each would take long
+            raise ValidationError(f"Has {len(data):,} fields, far more than are known.")
+        return super().load(data, **options)
 
 
 def _about(description: str, options: dict[str, Any], **facts: Any) -> dict[str, Any]:
@@ -43,6 +51,28 @@ class _Card(fields.String):
             return parse_card(value)
         except InvalidInput as error:
             raise ValidationError(str(error)) from None
+
+
+class _List(fields.List[Any]):
+    """A body may hold thousands of items, so it reads no more of them than it must."""
+
+    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> list[Any]:
+        if not isinstance(value, list):
+            raise self.make_error("invalid")
+        for check_length in self.validators:
+            check_length(value)
+        items, errors, pause = [], {}, Pacer()
+        for index, item in enumerate(value):
+            try:
+                items.append(self.inner.deserialize(item, **kwargs))
+            except ValidationError as error:
+                errors[index] = error.messages
+                if len(errors) == MOST_ERRORS:
+                    break
+            pause()
+        if errors:
+            raise ValidationError(errors)
+        return items
 
 
 class Moment(fields.Field[int]):
@@ -167,7 +197,7 @@ def nested(schema: type[Schema], description: str = "", **options: Any) -> Any:
 
 def many(item: Any, description: str = "", **options: Any) -> Any:
     field = fields.Nested(item) if isinstance(item, type) else item
-    return fields.List(field, **_about(description, options))
+    return _List(field, **_about(description, options))
 
 
 def schema(title: str, doc: str, base: type[Schema] = Schema, /, **members: Any) -> type[Schema]:

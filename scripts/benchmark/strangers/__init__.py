@@ -1,0 +1,1 @@
+"""What the worst requests within the limits cost the other tables."""
