@@ -2590,7 +2590,7 @@ paths:
       - Feeds
       summary: Follow all public games as server-sent events.
       description: |-
-        Each message has a cursor as its `id` and an `Event` as its `data`. When the stream ends, reconnect with `Last-Event-ID`. If it has to start again, the reconnection gets `stale_cursor`. With `cursor=now`, an empty message of the type `cursor` comes first, to give the starting id.
+        Each message has a cursor as its `id` and an `Event` as its `data`. When the stream ends, reconnect with `Last-Event-ID`. If it has to start again, the reconnection gets `stale_cursor`. With `cursor=now`, a browser's `EventSource` first gets an empty message of the type `cursor`.
 
         **The explorer cannot show a stream**: it waits for the end. Use `curl -N`, or a long poll.
       security: []
@@ -2841,7 +2841,7 @@ paths:
       - Feeds
       summary: Follow all a keyring's seats as server-sent events.
       description: |-
-        Each message has a cursor as its `id` and an `Event` as its `data`. When the stream ends, reconnect with `Last-Event-ID`. If it has to start again, the reconnection gets `stale_cursor`. With `cursor=now`, an empty message of the type `cursor` comes first, to give the starting id.
+        Each message has a cursor as its `id` and an `Event` as its `data`. When the stream ends, reconnect with `Last-Event-ID`. If it has to start again, the reconnection gets `stale_cursor`.
 
         **The explorer cannot show a stream**: it waits for the end. Use `curl -N`, or a long poll.
       security:

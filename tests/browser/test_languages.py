@@ -9,7 +9,7 @@ from tests.support.api import KNOWN_DEAL
 
 # Names, commands, links, rules' ids and keys.
 _NOT_ENGLISH = (
-    r"Durak|API|English|Bahasa Melayu|durak verify|http\S*|\S*[a-z]-\S*|--\S*|[0-9a-f]{16,}"
+    r"Durak|API|English|Bahasa Melayu|durak (verify|play)|http\S*|\S*[a-z]-\S*|--\S*|[0-9a-f]{16,}"
 )
 
 

@@ -224,11 +224,16 @@ def test_an_event_that_comes_just_after_a_waiting_readers_look_is_not_slept_thro
 
 
 @on_one_store
-@pytest.mark.parametrize("path", ["/v1/stream", "/v1/keyring/stream"])
-def test_a_stream_from_now_gives_its_id_in_a_message_that_is_no_event(api, path):
-    ring, table = keyring(api), api.create(visibility="public")
-    join_with(ring, table)
-    cursor = whole_feed(api, ring)[-1]["cursor"]
-    with api.stream("GET", path, params={"cursor": "now"}, headers=ring) as live:
-        opening = list(islice(live.iter_lines(), 5))
-    assert opening == [": open", f"id: {cursor}", "event: cursor", "data", ""]
+@pytest.mark.parametrize(
+    ("headers", "after_the_id"),
+    [
+        ({"Accept": "text/event-stream", "Pragma": "no-cache"}, ["event: cursor", "data", ""]),
+        ({"Accept": "text/event-stream"}, ["", ": heartbeat", ""]),
+    ],
+    ids=["EventSource", "any other client"],
+)
+def test_a_stream_from_now_gives_its_id_at_once(api, headers, after_the_id):
+    api.create(visibility="public")
+    cursor = whole_feed(api)[-1]["cursor"]
+    with api.stream("GET", "/v1/stream?cursor=now", headers=headers) as live:
+        assert list(islice(live.iter_lines(), 5)) == [": open", f"id: {cursor}", *after_the_id]

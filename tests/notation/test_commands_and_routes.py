@@ -10,7 +10,6 @@ from durak_api.audit.record import record_of_game, record_text
 from durak_api.audit.signing import Signer
 from durak_api.http.routes import audit as audit_routes
 from durak_api.http.schemas.notation import CheckReport
-from durak_api.service import notation as service
 from durak_api.service import pacing
 from tests.support.api import deal_of, on_one_store, problem
 from tests.support.bounded import as_long_as
@@ -146,7 +145,8 @@ def test_a_servers_ended_rounds_are_written_and_read_again(api, db, saved, monke
     assert durak("export", "--db", db, "--format", "notation").exit_code == 2
 
     pauses = []
-    monkeypatch.setattr(service, "give_way", lambda: pauses.append(pacing.give_way()))
+    monkeypatch.setattr(pacing, "_SLICE_SECONDS", 0)
+    monkeypatch.setattr(pacing, "give_way", lambda: pauses.append(None))
     assert api.post("/v1/check", content=reply.content, headers=TEXT).json()["verdict"] == "legal"
     assert len(pauses) >= len(ended) // pacing.EVENTS_PER_SLICE > 0
 

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain
 
 import orjson
-from flask import Response
+from flask import Request, Response
 
 from durak_api.http.operation import Call, Routes
 from durak_api.http.replies import json_reply
@@ -52,7 +52,7 @@ def stream_public_events(call: Call) -> Response:
 
     Each message has a cursor as its `id` and an `Event` as its `data`. When the stream ends,
     reconnect with `Last-Event-ID`. If it has to start again, the reconnection gets `stale_cursor`.
-    With `cursor=now`, an empty message of the type `cursor` comes first, to give the starting id.
+    With `cursor=now`, a browser's `EventSource` first gets an empty message of the type `cursor`.
     """
     return _stream(call, lambda: PUBLIC)
 
@@ -74,7 +74,6 @@ def stream_keyring_events(call: Call) -> Response:
 
     Each message has a cursor as its `id` and an `Event` as its `data`. When the stream ends,
     reconnect with `Last-Event-ID`. If it has to start again, the reconnection gets `stale_cursor`.
-    With `cursor=now`, an empty message of the type `cursor` comes first, to give the starting id.
     """
     return _stream(call, partial(keyring_of, call))
 
@@ -94,16 +93,26 @@ def _stream(call: Call, which: WhichFeed) -> Response:
     cursor = call.headers.get("last_event_id", call.query["cursor"])
     first = call.service.feeds.pages.read(which(), cursor, EVENTS_PER_SLICE)  # errors get a status
     client = Presence()
-    messages = chain([_opening(cursor, first)], _messages(call, which, client, first))
+    opening = _opening(first, needs_data=cursor == NOW and _is_an_event_source(call.request))
+    messages = chain([opening], _messages(call, which, client, first))
     return stream_reply(call, client, messages)
 
 
-def _opening(asked: str, first: Page) -> bytes:
-    """With an id, a client that has had no event yet still resumes from where it began."""
+def _is_an_event_source(request: Request) -> bool:
+    """A browser's `EventSource` sends both of these, as the HTML and Fetch standards require."""
+    headers = request.headers
+    return (headers.get("Accept"), headers.get("Pragma")) == ("text/event-stream", "no-cache")
+
+
+def _opening(first: Page, needs_data: bool) -> bytes:
+    """With an id, a client that has had no event yet still resumes from where it began.
+
+    Firefox keeps an id only if data comes with it. A named message never reaches `onmessage`, but
+    other clients are promised an event in every message, so they are not sent one.
+    """
     if first.events:
         return OPENED
-    # Firefox keeps an id only if data comes with it. A named message never reaches `onmessage`.
-    empty_message = b"event: cursor\ndata\n" if asked == NOW else b""
+    empty_message = b"event: cursor\ndata\n" if needs_data else b""
     return OPENED[:-1] + b"id: %b\n%b\n" % (first.cursor.encode(), empty_message)
 
 
