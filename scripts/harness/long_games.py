@@ -1,6 +1,7 @@
 """Legal games of great length, made by three players who stall on purpose."""
 
 import random
+from collections.abc import Iterator
 from itertools import islice
 
 from durak import Game
@@ -9,6 +10,7 @@ from durak_api.audit.chain import chained
 from durak_api.service.log import row_of
 from durak_api.service.tokens import token_hash
 from durak_api.store import open_store
+from durak_api.store.rows import Row
 from durak_api.util.times import format_time, now_ms
 
 _TAKES_BETWEEN_DEFENSES = 85  # a hundred in a row would draw the round
@@ -47,11 +49,15 @@ def store_game(db: str, game: Game) -> str:
     for seat in range(len(game.scores)):
         sealed[2 + seat] = {"token_hash": token_hash(token_of(seat))}
     entries = chained(log_of(game), format_time(now_ms()), None)
-    rows = (row_of(game_id, entry, sealed.get(entry.version)) for entry in entries)
+    store_rows(db, (row_of(game_id, entry, sealed.get(entry.version)) for entry in entries))
+    return game_id
+
+
+def store_rows(db: str, rows: Iterator[Row]) -> None:
+    """In several appends, since one large one would outlast the store's timeout."""
     with open_store(db) as store:
         while some := list(islice(rows, _ROWS_PER_APPEND)):
             store.append(some)
-    return game_id
 
 
 def token_of(seat: int) -> str:

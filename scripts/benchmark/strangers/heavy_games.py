@@ -8,10 +8,9 @@ import orjson
 from durak.cards import ordered_deck
 from durak_api import Client
 from durak_api.http.inputs import MAX_BODY_BYTES
-from durak_api.store import open_store
 from durak_api.store.rows import Row
 from scripts.benchmark.run import Run
-from scripts.harness.long_games import stalled_game, store_game, token_of
+from scripts.harness.long_games import stalled_game, store_game, store_rows, token_of
 
 WIDE_NAME = "\ufdfa" * 64  # each of these letters becomes eighteen when it is normalised
 _DEALS = 256
@@ -63,12 +62,9 @@ def store_heavy_games(run: Run, db: str) -> HeavyGames:
         ring.join(retokened, WIDE_NAME)
 
     long = store_game(db, stalled_game(run.sized(40_000)))
-    with open_store(db) as store:
-        replacement = {"since": 2, "token_hash": "0" * 64, "at": ""}
-        versions = range(1, run.sized(100_000) + 1)
-        store.append(
-            [Row(f"{retokened}/tokens", n, "token_replaced", replacement) for n in versions]
-        )
+    replacement = {"since": 2, "token_hash": "0" * 64, "at": ""}
+    versions = range(1, run.sized(100_000) + 1)
+    store_rows(db, (Row(f"{retokened}/tokens", n, "token_replaced", replacement) for n in versions))
     return HeavyGames(
         ring.token,
         arranged,
