@@ -28,7 +28,7 @@ from durak_api.http.languages import (
     language_of,
     translated,
 )
-from durak_api.service.pacing import Pacer
+from durak_api.service.pacing import Pacer, give_way
 from durak_api.service.problems import PROBLEMS, Problem
 
 RULE_PACKS = "RULE_PACKS"  # the key in Flask's config
@@ -51,6 +51,7 @@ _EXPLORER_POLICY = f"{_OWN_HOST_ONLY} data:"
 _CARD = re.compile(r"\b((?:10|[2-9JQKA])[CDHS])\b")
 
 pages = Blueprint("pages", __name__, template_folder=_WEB / "templates")
+pages.before_request(give_way)  # a page costs several moves, and far more when it is first made
 
 
 @pages.get("/")
