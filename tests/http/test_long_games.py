@@ -2,6 +2,8 @@
 
 import gc
 import json
+import threading
+import time
 from collections import Counter
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
@@ -15,7 +17,7 @@ from durak.evolve import replay
 from durak.game import log_of
 from durak_api import verify
 from durak_api.audit.chain import Entry
-from durak_api.service import bot_seats
+from durak_api.service import bot_seats, cache
 from durak_api.service.pacing import EVENTS_PER_SLICE
 from scripts.harness.long_games import stalled_game, store_game, token_of
 from tests.support.api import Http, Table, on_one_store, problem
@@ -90,6 +92,19 @@ def test_readers_of_a_cold_game_share_one_load(api, db, long_game):
     assert [view["version"] for view in views] == [len(log_of(long_game))] * 8
     middle = range(EVENTS_PER_SLICE + 1, len(log_of(long_game)))
     assert {reads[version] for version in middle if version % EVENTS_PER_SLICE} == {1}
+
+
+@on_one_store
+def test_readers_who_waited_for_one_load_go_on_in_turn(api, db, long_game, monkeypatch):
+    table, gave_way = stored_table(api, db, long_game), set()
+
+    def give_way():
+        gave_way.add(threading.current_thread())
+        time.sleep(0.02)  # so the load is still going when the last reader comes
+
+    monkeypatch.setattr(cache, "give_way", give_way)
+    together(*[table.view] * 8)
+    assert len(gave_way) == 8
 
 
 @on_one_store

@@ -110,6 +110,13 @@ def test_a_word_past_the_limit_is_refused_for_its_length():
     assert "is not a player" in detail(1200) and "over 1,200 characters" in detail(1201)
 
 
+def test_a_move_with_more_cards_than_any_deck_is_refused_before_it_is_tried():
+    def fault(cards):
+        return notation.check(HEADER + "A attack " + "6C " * cards).fault.detail
+
+    assert "No deck" not in fault(52) and fault(53) == "No deck has 53 cards to play."
+
+
 @on_one_store
 def test_a_keyrings_page_keeps_to_its_size_and_the_next_goes_on_from_it(api):
     ring, tables = keyring(api), [api.create(**largest_game()) for _ in range(20)]

@@ -150,6 +150,7 @@ class GameCache:
     def _try_to_catch_up(self, game: CachedGame) -> bool:
         if loading := game.loading:
             loading.result()
+            give_way()  # or all who waited for it would go on at once
         if game.lost:
             raise Diverged(game.id)
         before = game.known

@@ -53,6 +53,7 @@ class FeedPages:
             return Page([], last[0].cursor(last[0].row.originator_version) if last else START)
         events, size, pause = list[dict[str, Any]](), 0, Pacer()
         for item, row in islice(self._after(feed, cursor, limit), limit):
+            pause()  # after the read, since the reads of several readers may end together
             after_it = item.cursor(row.originator_version)
             with suppress(Damaged):
                 event = _shown(row, None if feed == PUBLIC else item.seat, after_it)
@@ -61,7 +62,6 @@ class FeedPages:
                     break
                 events.append(event)
             cursor = after_it
-            pause()
         return Page(events, cursor)
 
     def _after(self, feed: str, cursor: str, limit: int) -> Iterator[tuple[_Item, Row]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from durak.actions import ACTIONS, DEFEND, END_ATTACK, Action, parse_actions
+from durak.cards import CARDS
 from durak.errors import InvalidInput
 from durak.notation.card_words import UNKNOWN, CardReader
 from durak.notation.faults import inert, unreadable
@@ -34,6 +35,8 @@ def moves_in(line: Line, players: Players, reader: CardReader) -> Iterator[Writt
         aims = reader.cards(line.number, rest[split + 1 :])
         if UNKNOWN in cards + aims:
             raise unreadable(line.number, "A card that is played is seen: name it.", text)
+        if len(cards) > len(CARDS):
+            raise unreadable(line.number, f"No deck has {len(cards):,} cards to play.", text)
         if split < len(rest) and len(aims) != 1:
             raise unreadable(line.number, "Name one card after against.", text)
         try:
