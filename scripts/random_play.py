@@ -4,11 +4,11 @@ import random
 from typing import Any
 
 from durak import Action, Game
-from durak.actions import RESIGN
-from durak.cards import HAND_SIZE
-from durak.game import state_of
-from durak.options import OPTION_SPECS, PRESETS
-from durak.referee import Referee, book_of
+from durak.engine.referee import Referee, book_of
+from durak.library.game import state_of
+from durak.model.actions import RESIGN
+from durak.model.cards import HAND_SIZE
+from durak.model.options import OPTION_SPECS, PRESETS
 
 _CHANCE_OF_LEAVING = 0.001
 

@@ -4,9 +4,9 @@ import json
 from itertools import groupby
 from typing import Any
 
-from durak.describe import example_json
-from durak.examples import options_of, revision_for, run
-from durak.options import OPTION_SPECS, PRESETS, OptionSpec
+from durak.engine.describe import example_json
+from durak.engine.examples import options_of, revision_for, run
+from durak.model.options import OPTION_SPECS, PRESETS, OptionSpec
 from durak.rules import CATALOGUE, rulebook
 from durak.rules.example import EXAMPLE_TRUMPS, Example
 from durak.rules.rule import Rule

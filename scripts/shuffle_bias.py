@@ -9,8 +9,8 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from statistics import NormalDist
 
-from durak.cards import ordered_deck
-from durak.chance import random_bytes, shuffle
+from durak.model.cards import ordered_deck
+from durak.model.chance import random_bytes, shuffle
 
 Shuffle = Callable[[Sequence[str], Iterator[int]], Sequence[str]]
 DECK = ordered_deck(36)

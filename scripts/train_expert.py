@@ -16,15 +16,15 @@ from typing import Any, TypeAlias, cast
 import numpy as np
 
 from durak import Action, View, make_bot
-from durak.actions import parse_action
 from durak.bots.features import Features, hand_features
 from durak.bots.memory import Memory
-from durak.cards import HAND_SIZE, JUST, SAME_SUIT, CardSet, card_set, ordered_deck
-from durak.options import resolve_options
-from durak.play import Outcome, advance
+from durak.engine.play import Outcome, advance
+from durak.model.actions import parse_action
+from durak.model.cards import HAND_SIZE, JUST, SAME_SUIT, CardSet, card_set, ordered_deck
+from durak.model.options import resolve_options
+from durak.model.state import Deal, new_bout, new_round
 from durak.rules import rulebook
-from durak.solver import cheapest_first
-from durak.state import Deal, new_bout, new_round
+from durak.search.solver import cheapest_first
 
 Array: TypeAlias = Any
 

@@ -19,7 +19,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from durak_api.audit.files import verify
+    from durak_api.audit.reading.files import verify
     from durak_api.audit.report import Report, UnreadableRecord
     from durak_api.client.api import Client
     from durak_api.client.connection import ApiError, InconsistentReply, Unreachable
@@ -36,7 +36,7 @@ else:
         "Seat": "client.seat",
         "Unreachable": "client.connection",
         "UnreadableRecord": "audit.report",
-        "verify": "audit.files",
+        "verify": "audit.reading.files",
     }
 
     def __getattr__(name: str) -> object:

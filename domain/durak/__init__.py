@@ -3,14 +3,15 @@
 Only the names in `__all__`, here and in `durak.packs`, are public.
 """
 
-from durak.actions import Action
 from durak.bots import Bot, make_bot
+from durak.engine.views import View
 from durak.errors import DurakError, InvalidInput, PackError, Refusal
-from durak.game import Game
-from durak.imagining import imagine
-from durak.solving import Solved, solve
-from durak.views import View
-from durak.wire import EventJson
+from durak.library.game import Game
+from durak.library.imagining import imagine
+from durak.library.solving import Solved, solve
+from durak.model.actions import Action
+from durak.model.wire import EventJson
+from durak.old_names import keep_old_names
 
 __all__ = [
     "Action",
@@ -27,3 +28,5 @@ __all__ = [
     "make_bot",
     "solve",
 ]
+
+keep_old_names()

@@ -3,8 +3,8 @@
 import random
 
 from durak import Game
-from durak.events import GameCreated
-from durak.game import log_of, secret_of
+from durak.library.game import log_of, secret_of
+from durak.model.events import GameCreated
 from durak_api.store import open_store
 from durak_api.util.times import now_ms
 from scripts.harness.stored_games import as_stored

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from durak.actions import ACTION_OF_EVENT
+from durak.model.actions import ACTION_OF_EVENT
 from durak_api import Client
 from durak_api.util.times import now_ms, parse_time
 from scripts.benchmark.load import percentile_ms

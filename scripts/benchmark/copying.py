@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from statistics import median
 
 from durak import Game
-from durak.game import log_of
+from durak.library.game import log_of
 from scripts.benchmark.run import Run
 from scripts.harness.long_games import stalled_game
 

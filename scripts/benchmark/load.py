@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self
 import orjson
 
 from durak import Game
-from durak.cards import ordered_deck
+from durak.model.cards import ordered_deck
 
 TABLES = 16
 

@@ -6,15 +6,15 @@ from itertools import product
 from statistics import median
 from urllib.parse import urlencode
 
-from durak.actions import RESIGN, Action
-from durak.chance import SeedChain
-from durak.commands import Act, Command, CreateGame, Join
-from durak.evolve import replay
-from durak.options import resolve_options
-from durak.referee import decide
+from durak.engine.referee import decide
+from durak.model.actions import RESIGN, Action
+from durak.model.chance import SeedChain
+from durak.model.commands import Act, Command, CreateGame, Join
+from durak.model.evolve import replay
+from durak.model.options import resolve_options
 from durak_api.store import open_store
 from durak_api.store.base import Store
-from durak_api.store.read_models import Statement
+from durak_api.store.read_models.lobby import Statement
 from durak_api.util.times import format_time, now_ms
 from scripts.benchmark.load import Line, timed
 from scripts.benchmark.run import NO_POSTGRES, Run

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from statistics import median
 
-from durak.game import log_of
+from durak.library.game import log_of
 from scripts.benchmark import archive, load
 from scripts.benchmark.load import Line, Table, timed
 from scripts.benchmark.processes import megabytes, run_durak, worker_of

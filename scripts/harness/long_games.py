@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from durak import Game
-from durak.game import log_of, secret_of, state_of
-from durak_api.audit.chain import chained
-from durak_api.service.log import row_of
-from durak_api.service.tokens import token_hash
+from durak.library.game import log_of, secret_of, state_of
+from durak_api.audit.format.chain import chained
+from durak_api.service.access.tokens import token_hash
+from durak_api.service.state.log import row_of
 from durak_api.store import open_store
 from durak_api.store.rows import Row
 from durak_api.util.times import format_time, now_ms

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from durak.events import Event, GameCreated
-from durak_api.audit.chain import chained
-from durak_api.service.log import Sealed, row_of
-from durak_api.service.projections import Projections
-from durak_api.service.replaying import extended
-from durak_api.service.stored_game import StoredGame
+from durak.model.events import Event, GameCreated
+from durak_api.audit.format.chain import chained
+from durak_api.service.lists.projections import Projections
+from durak_api.service.state.log import Sealed, row_of
+from durak_api.service.state.replaying import extended
+from durak_api.service.state.stored_game import StoredGame
 from durak_api.store.base import Store
-from durak_api.store.read_models import Statement
+from durak_api.store.read_models.lobby import Statement
 from durak_api.store.rows import Row
 from durak_api.util.times import format_time
 

@@ -30,11 +30,15 @@ _VERIFIER_TESTS = (
 )
 # The files to change, and the tests that must notice.
 TARGETS = {
-    "rules": (["rules/*.py", "play.py", "referee.py"], "domain/durak", _GAME_TESTS),
-    "evolve": (["evolve.py", "state.py"], "domain/durak", _GAME_TESTS),
-    "views": (["views.py", "wire.py"], "domain/durak", _GAME_TESTS),
+    "rules": (
+        ["rules/**/*.py", "engine/play.py", "engine/referee.py"],
+        "domain/durak",
+        _GAME_TESTS,
+    ),
+    "evolve": (["model/evolve.py", "model/state.py"], "domain/durak", _GAME_TESTS),
+    "views": (["engine/views.py", "model/wire.py"], "domain/durak", _GAME_TESTS),
     "verifier": (
-        [f"{name}.py" for name in _VERIFIER],
+        [f"*/{name}.py" for name in _VERIFIER],
         "api/durak_api/audit",
         tuple(f"tests/audit/test_{name}.py" for name in _VERIFIER_TESTS),
     ),

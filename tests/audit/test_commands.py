@@ -5,8 +5,8 @@ import stat
 import pytest
 
 from durak_api import verify
-from durak_api.audit.record import record_of_game, record_text
-from durak_api.audit.signing import Signer
+from durak_api.audit.format.record import record_of_game, record_text
+from durak_api.audit.format.signing import Signer
 from tests.support.api import KNOWN_DEAL, Api, Http
 from tests.support.cli import durak, durak_process
 from tests.support.records import SIGNER, first, forged, played, record

@@ -1,7 +1,7 @@
 """A receipt vouches for the history up to its version, and for nothing after it."""
 
 from durak_api import verify
-from durak_api.audit.record import record_of_game
+from durak_api.audit.format.record import record_of_game
 from tests.support.js_verifier import js_reports
 from tests.support.records import SIGNER, forged, played
 

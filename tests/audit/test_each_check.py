@@ -4,13 +4,13 @@ import copy
 
 import pytest
 
-from durak.chance import SeedChain
-from durak.game import log_of, secret_of
+from durak.library.game import log_of, secret_of
+from durak.model.chance import SeedChain
 from durak_api import UnreadableRecord, verify
-from durak_api.audit.chain import GENESIS, chained
-from durak_api.audit.record import record_of_game
-from durak_api.audit.signing import Signer
-from durak_api.audit.verify import check_log
+from durak_api.audit.format.chain import GENESIS, chained
+from durak_api.audit.format.record import record_of_game
+from durak_api.audit.format.signing import Signer
+from durak_api.audit.verifier.verify import check_log
 from tests.support.api import KNOWN_DEAL
 from tests.support.records import SIGNER, forged, played
 

@@ -5,20 +5,20 @@ import copy
 import pytest
 
 from durak import Game
-from durak.cards import ordered_deck
-from durak.chance import SeedChain
-from durak.commands import CreateGame, Join
-from durak.evolve import replay
-from durak.game import log_of, secret_of
-from durak.options import resolve_options
+from durak.engine.referee import decide
+from durak.library.game import log_of, secret_of
+from durak.model.cards import ordered_deck
+from durak.model.chance import SeedChain
+from durak.model.commands import CreateGame, Join
+from durak.model.evolve import replay
+from durak.model.options import resolve_options
 from durak.packs import ANY_CARD, card_set, cards_in, questions
-from durak.referee import decide
 from durak.rules.packs import LOADED
 from durak_api import UnreadableRecord, verify
-from durak_api.audit.chain import chained
-from durak_api.audit.record import make_record, record_of_game
-from durak_api.audit.signing import Signer, genuine_receipt
-from durak_api.audit.verify import check_log, examine
+from durak_api.audit.format.chain import chained
+from durak_api.audit.format.record import make_record, record_of_game
+from durak_api.audit.format.signing import Signer, genuine_receipt
+from durak_api.audit.verifier.verify import check_log, examine
 from tests.support.api import KNOWN_DEAL
 from tests.support.bounded import as_long_as
 from tests.support.packs import pack_of

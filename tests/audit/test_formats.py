@@ -10,11 +10,11 @@ import rfc8785
 from hypothesis import given
 from hypothesis import strategies as st
 
-from durak.cards import ordered_deck
-from durak.chance import SeedChain, random_bytes, shuffle
+from durak.model.cards import ordered_deck
+from durak.model.chance import SeedChain, random_bytes, shuffle
 from durak_api import UnreadableRecord, verify
-from durak_api.audit.chain import GENESIS, canonical, link
-from durak_api.audit.signing import Signer
+from durak_api.audit.format.chain import GENESIS, canonical, link
+from durak_api.audit.format.signing import Signer
 from tests.support.cli import durak
 from tests.support.records import record
 

@@ -9,8 +9,8 @@ from types import SimpleNamespace
 import pyarrow.parquet as pq
 import pytest
 
-from durak.cards import ordered_deck
-from durak.chance import random_bytes, shuffle
+from durak.model.cards import ordered_deck
+from durak.model.chance import random_bytes, shuffle
 from durak_api import verify
 from tests.support.api import Api, Table
 from tests.support.archives import export, verdict

@@ -6,7 +6,7 @@ import pytest
 
 from durak import Game, InvalidInput
 from durak_api import UnreadableRecord, verify
-from durak_api.audit.record import record_of_game
+from durak_api.audit.format.record import record_of_game
 from scripts.random_play import random_move, random_rules
 from tests.support.api import KNOWN_DEAL, deal_of
 from tests.support.bounded import as_long_as

@@ -7,13 +7,13 @@ from functools import partial
 
 import pytest
 
-from durak.chance import SeedChain
-from durak.game import log_of, secret_of
+from durak.library.game import log_of, secret_of
+from durak.model.chance import SeedChain
 from durak_api import UnreadableRecord, verify
-from durak_api.audit import documents
-from durak_api.audit.chain import chained
-from durak_api.audit.record import record_of_game, record_text
-from durak_api.audit.verify import check_log
+from durak_api.audit.format.chain import chained
+from durak_api.audit.format.record import record_of_game, record_text
+from durak_api.audit.reading import documents
+from durak_api.audit.verifier.verify import check_log
 from durak_api.util import spool
 from scripts.harness.long_games import stalled_game
 from tests.clients.gateways import listening

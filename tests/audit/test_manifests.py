@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from durak_api.audit.manifest import GameHead, manifest_pieces, read_manifest
-from durak_api.audit.record import record_text
-from durak_api.audit.signing import Signer
-from durak_api.service import snapshot
+from durak_api.audit.format.manifest import GameHead, manifest_pieces, read_manifest
+from durak_api.audit.format.record import record_text
+from durak_api.audit.format.signing import Signer
+from durak_api.service.maintenance import snapshot
 from scripts.generate import ROOT
 from tests.support.archives import AT, export, id_of, store_games, verdict
 from tests.support.cli import durak

@@ -10,10 +10,10 @@ import zipfile
 import pytest
 
 from durak_api import UnreadableRecord, verify
-from durak_api.audit.archive import ArchiveCheck
-from durak_api.audit.manifest_check import ManifestCheck
-from durak_api.audit.record import record_text
-from durak_api.audit.signing import Signer
+from durak_api.audit.archives.archive import ArchiveCheck
+from durak_api.audit.archives.manifest_check import ManifestCheck
+from durak_api.audit.format.record import record_text
+from durak_api.audit.format.signing import Signer
 from tests.support.archives import KEY, verdict
 from tests.support.cli import durak
 from tests.support.records import SIGNER, record

@@ -6,9 +6,9 @@ import re
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from durak.actions import actions_text, parse_actions
+from durak.model.actions import actions_text, parse_actions
 from durak_api import UnreadableRecord, verify
-from durak_api.audit.signed_moves import BadPlayerKey, Seen, checked_public_key, move_message
+from durak_api.audit.format.signed_moves import BadPlayerKey, Seen, checked_public_key, move_message
 from scripts.generate import ROOT
 from tests.support.api import Api, deal_of
 from tests.support.archives import verdict

@@ -8,7 +8,7 @@ from statistics import mean
 import duckdb
 import pytest
 
-from durak_api.audit.record import record_of_game
+from durak_api.audit.format.record import record_of_game
 from scripts.generate import ROOT
 from tests.support.api import KNOWN_DEAL
 from tests.support.archives import export, store_games

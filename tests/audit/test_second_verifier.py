@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from durak.cards import ordered_deck
+from durak.model.cards import ordered_deck
 from durak.packs import questions
-from durak_api.audit.chain import GENESIS, link
-from durak_api.audit.files import verify
+from durak_api.audit.format.chain import GENESIS, link
+from durak_api.audit.format.signing import Signer
+from durak_api.audit.reading.files import verify
 from durak_api.audit.report import UnreadableRecord
-from durak_api.audit.signing import Signer
 from tests.support.api import KNOWN_DEAL, Api
 from tests.support.cli import durak
 from tests.support.js_verifier import js_reports, run_node

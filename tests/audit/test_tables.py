@@ -13,10 +13,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from durak import Game
-from durak.cards import ordered_deck
+from durak.model.cards import ordered_deck
 from durak_api.audit.tables import csv_files, parquet_files
 from durak_api.audit.tables.columns import MoveRow
-from durak_api.service import snapshot
+from durak_api.service.maintenance import snapshot
 from durak_api.store.errors import StoreUnavailable
 from scripts.generate import ROOT
 from tests.support.api import KNOWN_DEAL, on_one_store

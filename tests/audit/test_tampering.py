@@ -3,8 +3,8 @@ import copy
 import pytest
 
 from durak_api import UnreadableRecord, verify
-from durak_api.audit.record import record_of_game
-from durak_api.audit.signing import Signer
+from durak_api.audit.format.record import record_of_game
+from durak_api.audit.format.signing import Signer
 from durak_api.util.times import format_time, parse_time
 from tests.support.api import KNOWN_DEAL, Api
 from tests.support.records import SHORT, SIGNER, first, forged, played, record

@@ -3,15 +3,15 @@ import json
 import pytest
 
 from durak import Game, InvalidInput, make_bot
-from durak.actions import parse_action
-from durak.analysis import analyze_round
-from durak.cards import SAME_SUIT, card_set
-from durak.chance import StatedChance
-from durak.commands import Act
-from durak.evolve import replay
-from durak.game import log_of, state_of
-from durak.referee import decide
-from durak.state import Deal, new_bout, new_round
+from durak.engine.referee import decide
+from durak.library.game import log_of, state_of
+from durak.model.actions import parse_action
+from durak.model.cards import SAME_SUIT, card_set
+from durak.model.chance import StatedChance
+from durak.model.commands import Act
+from durak.model.evolve import replay
+from durak.model.state import Deal, new_bout, new_round
+from durak.search.analysis import analyze_round
 from tests.support.bounded import as_long_as
 
 

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from durak_api.audit.verify import verify_record
+from durak_api.audit.verifier.verify import verify_record
 from durak_api.cli.arena.standings import paired_interval
 from tests.support.arena import FIRST_LEGAL, arena, events_of, records, standings, write_bot
 

@@ -6,16 +6,16 @@ from itertools import product
 import pytest
 
 from durak import Game, InvalidInput, make_bot
-from durak.actions import parse_action
 from durak.bots import BOTS
 from durak.bots.features import Features
 from durak.bots.memory import possible_rounds, remember
 from durak.bots.weights import UNITS
-from durak.cards import JUST, card_set, ordered_deck
-from durak.game import state_of
-from durak.play import advance
-from durak.referee import book_of
-from durak.solver import Solver, Value, two_remain
+from durak.engine.play import advance
+from durak.engine.referee import book_of
+from durak.library.game import state_of
+from durak.model.actions import parse_action
+from durak.model.cards import JUST, card_set, ordered_deck
+from durak.search.solver import Solver, Value, two_remain
 from tests.support.api import deal_of
 from tests.support.bounded import as_long_as
 
@@ -186,7 +186,7 @@ def test_the_expert_never_worsens_an_endgame_that_its_budget_can_solve(rules):
 def test_search_over_possible_deals_overrules_judgment_within_the_budget(monkeypatch):
     tried = []
     monkeypatch.setattr(
-        "durak.solver.advance", lambda *arguments: tried.append(1) or advance(*arguments)
+        "durak.search.solver.advance", lambda *arguments: tried.append(1) or advance(*arguments)
     )
     judging, searching, overruled = make_bot("expert", nodes=0), make_bot("expert", nodes=3000), 0
     for seed in range(12):

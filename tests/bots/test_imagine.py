@@ -6,8 +6,8 @@ import pytest
 
 from durak import Game, InvalidInput, PackError, imagine, make_bot
 from durak.bots.memory import remember
-from durak.cards import cards_in, ordered_deck
-from durak.game import log_of, secret_of, state_of
+from durak.library.game import log_of, secret_of, state_of
+from durak.model.cards import cards_in, ordered_deck
 from durak.rules.packs import LOADED
 from scripts.random_play import random_move, random_rules
 from tests.support.api import deal_of

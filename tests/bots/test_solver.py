@@ -7,12 +7,12 @@ from itertools import combinations, product
 import pytest
 
 from durak import InvalidInput
-from durak.cards import SAME_SUIT, card_set, ordered_deck
-from durak.options import resolve_options
-from durak.play import Outcome, advance, legal_moves
+from durak.engine.play import Outcome, advance, legal_moves
+from durak.model.cards import SAME_SUIT, card_set, ordered_deck
+from durak.model.options import resolve_options
+from durak.model.state import Deal, Out, Tally, new_bout, new_round
 from durak.rules import rulebook
-from durak.solver import Solver, Value
-from durak.state import Deal, Out, Tally, new_bout, new_round
+from durak.search.solver import Solver, Value
 
 PLENTY = 1_000_000
 RULE_SETS = [
@@ -166,7 +166,7 @@ def test_the_solver_agrees_with_exhaustive_search_under_the_house_options_and_at
     monkeypatch,
 ):
     # Showing can circle until the round is drawn, and the plain search goes down every line.
-    monkeypatch.setattr("durak.rules.ending.MAX_IDLE_BOUTS", 5)
+    monkeypatch.setattr("durak.rules.chapters.ending.MAX_IDLE_BOUTS", 5)
     rng, values = random.Random(2), Counter()
     for index in range(300):
         rules = {**RULE_SETS[index % len(RULE_SETS)], "players": 3, "throw_in_by": "neighbours"}

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from durak.cards import ordered_deck
+from durak.model.cards import ordered_deck
 from durak.rules import CATALOGUE
 from durak_api import verify
 from tests.browser.visitor import against_script

@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from durak_api.audit.files import read_receipts, verify
+from durak_api.audit.reading.files import read_receipts, verify
 from tests.browser.visitor import against_script
 from tests.support.api import KNOWN_DEAL, Http
 

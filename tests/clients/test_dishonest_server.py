@@ -9,7 +9,7 @@ import pytest
 from durak import Game
 from durak.errors import DurakError
 from durak_api import ApiError, Client, InconsistentReply, verify
-from durak_api.audit.chain import GENESIS, link
+from durak_api.audit.format.chain import GENESIS, link
 from durak_api.cli.display.painter import Painter
 from durak_api.cli.terminal_game.session import Session
 from durak_api.client.view_check import evolve_as_seen, false_fields

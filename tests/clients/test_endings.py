@@ -9,7 +9,7 @@ from subprocess import DEVNULL, PIPE
 
 import pytest
 
-from durak_api.audit.record import record_text
+from durak_api.audit.format.record import record_text
 from scripts.harness.server import DURAK, clean_env
 from tests.support.records import record
 from tests.support.together import eventually

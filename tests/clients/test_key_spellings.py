@@ -2,7 +2,7 @@
 
 import pytest
 
-from durak_api.service import retries
+from durak_api.service.commands import idempotency as retries
 from tests.support.api import KNOWN_DEAL
 
 BARE = "7d1f0c7e-5b1a-4c55-9d0e-0c6f3a1b2c3d"

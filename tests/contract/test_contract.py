@@ -7,7 +7,7 @@ import schemathesis
 import yaml
 from marshmallow import Schema, fields
 
-from durak.events import EVENT_CLASSES
+from durak.model.events import EVENT_CLASSES
 from durak_api.http.operation import Operation
 from durak_api.http.schemas import audit, catalogue, feeds, games, keyrings, tables
 from scripts.contract import streams

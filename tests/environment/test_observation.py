@@ -4,9 +4,9 @@ import re
 import pytest
 
 from durak import Game
-from durak.actions import parse_action
-from durak.cards import cards_in, ordered_deck
-from durak.game import state_of
+from durak.library.game import state_of
+from durak.model.actions import parse_action
+from durak.model.cards import cards_in, ordered_deck
 from scripts.generate import ROOT
 from tests.support.episodes import RULE_SETS, agents_to_move, as_lists, legal_numbers
 from tests.support.knowledge import Knowledge

@@ -3,10 +3,11 @@ import time
 
 import pytest
 
-from durak.cards import ordered_deck
+from durak.model.cards import ordered_deck
 from durak_api import verify
-from durak_api.service import bot_budget, bot_seats
-from durak_api.store.read_models import BOT_TURNS
+from durak_api.service.bots import budget as bot_budget
+from durak_api.service.bots import seats as bot_seats
+from durak_api.store.read_models.lobby import BOT_TURNS
 from scripts.random_play import random_rules
 from tests.support.api import KNOWN_DEAL, Api, problem
 from tests.support.together import eventually

@@ -1,7 +1,7 @@
 import pytest
 
 from durak_api import verify
-from durak_api.service.bot_seats import BotSeats
+from durak_api.service.bots.seats import BotSeats
 from durak_api.util.times import now_ms, parse_time
 from tests.support.api import KNOWN_DEAL, on_one_store, problem
 

@@ -7,8 +7,8 @@ from itertools import islice
 
 import pytest
 
-from durak_api.service.presence import Presence
-from durak_api.store.feed_index import FeedIndex
+from durak_api.service.live.presence import Presence
+from durak_api.store.read_models.feed_index import FeedIndex
 from tests.support.api import KNOWN_DEAL, on_one_store, problem
 from tests.support.bounded import as_long_as
 from tests.support.cli import durak

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from durak_api.service.tokens import token_hash
+from durak_api.service.access.tokens import token_hash
 from durak_api.util.times import parse_time
 from tests.support.api import KNOWN_DEAL, on_one_store, problem
 from tests.support.hosting import bearer, free, hosted, invite, join_with, keyring, whole_feed

@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from durak_api.service import background
+from durak_api.service.bots import background
 from tests.support.api import KNOWN_DEAL, on_one_store, problem
 
 pytestmark = on_one_store

@@ -3,12 +3,13 @@ from itertools import combinations
 
 import pytest
 
-from durak_api.service.lobby import lobby_page
-from durak_api.service.rebuilding import rebuild_read_models
+from durak_api.service.lists.lobby import lobby_page
+from durak_api.service.maintenance.rebuilding import rebuild_read_models
 from durak_api.settings import is_postgres
-from durak_api.store import open_for, open_store, read_models
+from durak_api.store import open_for, open_store
 from durak_api.store.purpose import Purpose
-from durak_api.store.read_models import LobbyQuery
+from durak_api.store.read_models import lobby
+from durak_api.store.read_models.lobby import LobbyQuery
 from durak_api.util.times import now_ms
 from tests.support.bounded import as_long_as
 from tests.support.raw_sql import READ_MODELS, sql
@@ -127,7 +128,7 @@ def listing(number, status="playing", preset="basic", name="Ann", revision=1):
         "rules": {"preset": preset},
         "players": [{"name": name}],
     }
-    return read_models.list_game(summary, 1, number, revision)
+    return lobby.list_game(summary, 1, number, revision)
 
 
 def test_games_of_a_newer_revision_are_shown_only_to_those_who_ask_for_it(db):
@@ -181,6 +182,6 @@ def test_every_combination_of_filters_is_searched_for_in_an_index(db):
     for names in (c for size in range(len(FILTERS) + 1) for c in combinations(FILTERS, size)):
         query = LobbyQuery(5, 0, **{name: FILTERS[name][0] for name in names})
         columns = {"status", "revision", *(FILTERS[name][1] for name in names)}
-        found = searches(db, read_models.lobby_page(query))
+        found = searches(db, lobby.lobby_page(query))
         runs = [search for search in found if not re.match(r"\(?id ?=", search)]  # not a summary's
         assert runs and all(column in run for run in runs for column in columns), (names, found)

@@ -12,13 +12,14 @@ from itertools import islice
 import pytest
 
 from durak import Game
-from durak.analysis import analyze_round
-from durak.evolve import replay
-from durak.game import log_of
+from durak.library.game import log_of
+from durak.model.evolve import replay
+from durak.search.analysis import analyze_round
 from durak_api import verify
-from durak_api.audit.chain import Entry
-from durak_api.service import bot_seats, cache
+from durak_api.audit.format.chain import Entry
+from durak_api.service.bots import seats as bot_seats
 from durak_api.service.pacing import EVENTS_PER_SLICE
+from durak_api.service.state import cache
 from scripts.harness.long_games import stalled_game, store_game, token_of
 from tests.support.api import Http, Table, on_one_store, problem
 from tests.support.raw_sql import damage

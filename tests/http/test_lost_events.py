@@ -8,7 +8,7 @@ from itertools import islice
 import pytest
 
 from durak_api import verify
-from durak_api.service.follower import Follower
+from durak_api.service.live.follower import Follower
 from durak_api.store.errors import Diverged
 from tests.support.api import KNOWN_DEAL, Api, Http, on_one_store, problem
 from tests.support.cli import durak

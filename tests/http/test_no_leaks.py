@@ -10,12 +10,13 @@ from itertools import count, product
 
 import pytest
 
-from durak import Game, wire
-from durak.actions import CARD_MOVES, parse_action
-from durak.cards import ordered_deck
-from durak.chance import SeedChain, StatedChance
+from durak import Game
+from durak.model import wire
+from durak.model.actions import CARD_MOVES, parse_action
+from durak.model.cards import ordered_deck
+from durak.model.chance import SeedChain, StatedChance
 from durak_api.http.app import OPERATIONS
-from durak_api.service.tokens import token_hash
+from durak_api.service.access.tokens import token_hash
 from scripts.random_play import random_rules
 from tests.support.api import Api
 from tests.support.bounded import as_long_as

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from durak_api import verify
-from durak_api.service.outages import Outage, lost_ms
+from durak_api.service.clocks.outages import Outage, lost_ms
 from durak_api.store.errors import StoreUnavailable
 from durak_api.util.times import now_ms, parse_time
 from tests.support.api import KNOWN_DEAL, Http, problem

@@ -5,7 +5,7 @@ import pytest
 from durak import Game, imagine, make_bot, solve
 from durak.notation import write
 from durak_api import Client, verify
-from durak_api.audit.record import record_of_game
+from durak_api.audit.format.record import record_of_game
 from tests.support.api import KNOWN_DEAL, on_one_store, problem
 from tests.support.bounded import as_long_as
 from tests.support.cli import durak

@@ -3,7 +3,7 @@
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from durak import imagine, make_bot
-from durak.actions import parse_action
+from durak.model.actions import parse_action
 from durak_api import verify
 from tests.support.api import KNOWN_DEAL, deal_of, on_one_store, problem
 from tests.support.cli import durak

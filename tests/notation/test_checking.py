@@ -4,7 +4,7 @@ from itertools import permutations
 import pytest
 
 from durak import Game, Refusal
-from durak.cards import ordered_deck
+from durak.model.cards import ordered_deck
 from durak.notation import check, write
 from tests.support import packs
 from tests.support.written import blanked, changed, random_game

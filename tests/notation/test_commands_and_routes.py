@@ -6,8 +6,8 @@ import pytest
 
 from durak import Game
 from durak.notation import check, read, write
-from durak_api.audit.record import record_of_game, record_text
-from durak_api.audit.signing import Signer
+from durak_api.audit.format.record import record_of_game, record_text
+from durak_api.audit.format.signing import Signer
 from durak_api.http.routes import audit as audit_routes
 from durak_api.http.schemas.notation import CheckReport
 from durak_api.service import pacing

@@ -3,7 +3,7 @@
 Each is given the right rule's code first, and then the question's own arguments.
 """
 
-from durak.cards import HAND_SIZE
+from durak.model.cards import HAND_SIZE
 from durak.rules.questions import Clearing, DealerChoice, Dealt, Trump
 
 

@@ -4,9 +4,9 @@ from functools import partial
 
 import pytest
 
-from durak.cards import ANY_CARD
-from durak.examples import mismatches, run, steps_of
-from durak.options import PRESETS
+from durak.engine.examples import mismatches, run, steps_of
+from durak.model.cards import ANY_CARD
+from durak.model.options import PRESETS
 from durak.rules import CATALOGUE, rulebook
 from durak.rules import questions as q
 from durak.rules.catalogue import Catalogue

@@ -1,7 +1,7 @@
 import hashlib
 
 from durak import Game
-from durak.chance import SeedChain, random_bytes, shuffle
+from durak.model.chance import SeedChain, random_bytes, shuffle
 from scripts import shuffle_bias
 
 

@@ -5,22 +5,22 @@ from dataclasses import replace
 import pytest
 
 from durak import Action, Game, InvalidInput, Refusal
-from durak import events as e
-from durak.chance import SeedChain
-from durak.commands import Act, CreateGame, Join
-from durak.evolve import evolve, replay
-from durak.examples import options_of, run
-from durak.game import log_of, state_of
-from durak.options import resolve_options
+from durak.engine.examples import options_of, run
+from durak.engine.referee import decide
+from durak.engine.views import all_cards, view_of
+from durak.library.game import log_of, state_of
+from durak.model import events as e
+from durak.model.chance import SeedChain
+from durak.model.commands import Act, CreateGame, Join
+from durak.model.evolve import evolve, replay
+from durak.model.options import resolve_options
+from durak.model.wire import event_json, parse_deals, parse_event, parse_packs
 from durak.packs import option_is, questions
-from durak.referee import decide
 from durak.rules import CATALOGUE, rulebook
 from durak.rules.book import NoRuleAnswers
 from durak.rules.catalogue import Catalogue
 from durak.rules.example import Example
 from durak.rules.packs import LOADED
-from durak.views import all_cards, view_of
-from durak.wire import event_json, parse_deals, parse_event, parse_packs
 from tests.support.api import KNOWN_DEAL, deal_of
 from tests.support.catalogues import with_code
 from tests.support.packs import pack_of

@@ -7,15 +7,15 @@ from typing import NamedTuple, get_args
 import pytest
 
 from durak import Action, Game
-from durak import events as e
-from durak.actions import ACTION_OF_EVENT, ACTIONS, MOVES, move_in
-from durak.cards import ordered_deck
-from durak.game import state_of
-from durak.options import resolve_options
-from durak.referee import book_of
-from durak.wire import ADDED_FIELDS, event_json, parse_event
+from durak.engine.referee import book_of
+from durak.library.game import state_of
+from durak.model import events as e
+from durak.model.actions import ACTION_OF_EVENT, ACTIONS, MOVES, move_in
+from durak.model.cards import ordered_deck
+from durak.model.options import resolve_options
+from durak.model.wire import ADDED_FIELDS, event_json, parse_event
 from durak_api import verify
-from durak_api.audit.chain import GENESIS, link
+from durak_api.audit.format.chain import GENESIS, link
 
 RELEASED = (Path(__file__).parents[1] / "fixtures/format-1/records.jsonl").read_text().splitlines()
 

@@ -6,7 +6,7 @@ import pytest
 import durak
 import durak_api
 from durak import Action, Game, InvalidInput, Refusal
-from durak.cards import parse_card
+from durak.model.cards import parse_card
 from tests.support.api import KNOWN_DEAL
 
 

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from durak import Action, Game, InvalidInput, Refusal, make_bot, solve
-from durak.game import state_of
-from durak.views import all_cards
+from durak.engine.views import all_cards
+from durak.library.game import state_of
 from scripts.random_play import random_move, random_rules
 from tests.bots.test_solver import Exhaustive, book_for
 from tests.support.bounded import as_long_as

@@ -8,16 +8,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from durak import Action, Game, Refusal
-from durak.actions import CARD_MOVES, parse_action
-from durak.cards import ordered_deck
-from durak.chance import SeedChain
-from durak.commands import Act
-from durak.evolve import evolve
-from durak.game import log_of, state_of
-from durak.options import resolve_options
-from durak.referee import book_of, decide
-from durak.soundness import every_card_is_in_one_place
-from durak.wire import event_json, parse_event
+from durak.engine.referee import book_of, decide
+from durak.engine.soundness import every_card_is_in_one_place
+from durak.library.game import log_of, state_of
+from durak.model.actions import CARD_MOVES, parse_action
+from durak.model.cards import ordered_deck
+from durak.model.chance import SeedChain
+from durak.model.commands import Act
+from durak.model.evolve import evolve
+from durak.model.options import resolve_options
+from durak.model.wire import event_json, parse_event
 from scripts.random_play import random_move, random_rules
 from scripts.soak import soak
 from tests.support.bounded import as_long_as

@@ -6,7 +6,7 @@ from copy import deepcopy
 import pytest
 
 from durak import Action, Game, InvalidInput, Refusal
-from durak.cards import ordered_deck
+from durak.model.cards import ordered_deck
 from tests.support.api import deal_of
 from tests.support.positions import position
 

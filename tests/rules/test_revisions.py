@@ -8,11 +8,11 @@ import pytest
 import durak.rules
 from durak import Game, InvalidInput, Refusal, make_bot
 from durak.bots.memory import remember
-from durak.cards import ANY_CARD
-from durak.examples import mismatches, options_of
-from durak.game import state_of
-from durak.options import OPTION_SPECS, PRESETS, resolve_options
-from durak.referee import book_of
+from durak.engine.examples import mismatches, options_of
+from durak.engine.referee import book_of
+from durak.library.game import state_of
+from durak.model.cards import ANY_CARD
+from durak.model.options import OPTION_SPECS, PRESETS, resolve_options
 from durak.rules import CATALOGUE
 from durak.rules.catalogue import Catalogue
 from durak.rules.rule import Chapter

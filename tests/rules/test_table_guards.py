@@ -3,15 +3,15 @@
 import pytest
 
 from durak import Action, Game, InvalidInput, Refusal
-from durak import events as e
-from durak.actions import parse_action
-from durak.chance import SeedChain
-from durak.commands import Act, Cancel, CreateGame, FreeSeat, Join, Signed
-from durak.evolve import replay
-from durak.game import log_of
-from durak.options import resolve_options
-from durak.referee import decide
-from durak.views import view_of
+from durak.engine.referee import decide
+from durak.engine.views import view_of
+from durak.library.game import log_of
+from durak.model import events as e
+from durak.model.actions import parse_action
+from durak.model.chance import SeedChain
+from durak.model.commands import Act, Cancel, CreateGame, FreeSeat, Join, Signed
+from durak.model.evolve import replay
+from durak.model.options import resolve_options
 
 LUCK = SeedChain(b"luck")
 KEY = "ab" * 32

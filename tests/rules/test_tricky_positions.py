@@ -2,7 +2,7 @@
 
 import pytest
 
-from durak.options import PRESETS
+from durak.model.options import PRESETS
 from tests.support.positions import position
 
 any_preset = pytest.mark.parametrize("preset", PRESETS)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from durak.game import log_of
+from durak.library.game import log_of
 from scripts.harness.long_games import stalled_game, store_game
 from tests.support.api import KNOWN_DEAL, Api, problem
 from tests.support.cli import durak

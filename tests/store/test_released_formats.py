@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from durak.commands import Act
-from durak.referee import Referee, book_of
-from durak_api.service.games import Expected
-from durak_api.service.turns import bot_to_move
+from durak.engine.referee import Referee, book_of
+from durak.model.commands import Act
+from durak_api.service.commands.games import Expected
+from durak_api.service.state.turns import bot_to_move
 from tests.fixtures.make import RETRY_KEY, SIGNING_KEY
 from tests.support.api import Api, Table
 from tests.support.bounded import as_long_as

@@ -6,7 +6,7 @@ from itertools import islice
 import httpx
 import pytest
 
-from durak.cards import ordered_deck
+from durak.model.cards import ordered_deck
 from durak_api.http.app import create_app
 from durak_api.service.assembly import Service
 from durak_api.service.clock_and_luck import ClockAndLuck

@@ -2,9 +2,9 @@
 
 import json
 
-from durak.game import log_of, secret_of
-from durak_api.audit.chain import chained
-from durak_api.service.log import row_of
+from durak.library.game import log_of, secret_of
+from durak_api.audit.format.chain import chained
+from durak_api.service.state.log import row_of
 from durak_api.store import open_store
 from tests.support.cli import durak
 

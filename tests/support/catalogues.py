@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from durak.examples import mismatches, options_of, revision_for
+from durak.engine.examples import mismatches, options_of, revision_for
 from durak.rules import CATALOGUE
 from durak.rules.catalogue import Catalogue
 from tests.support.rotation import rotated, rotations

@@ -1,10 +1,10 @@
 from dataclasses import replace
 
-from durak.examples import options_of, play_out, run
-from durak.referee import Referee
+from durak.engine.examples import options_of, play_out, run
+from durak.engine.referee import Referee
+from durak.engine.views import view_of
 from durak.rules import rulebook
 from durak.rules.example import Example
-from durak.views import view_of
 
 
 class position:

@@ -5,9 +5,9 @@ import random
 from itertools import islice
 
 from durak import Game
-from durak_api.audit.chain import GENESIS, link
-from durak_api.audit.record import record_of_game
-from durak_api.audit.signing import Signer
+from durak_api.audit.format.chain import GENESIS, link
+from durak_api.audit.format.record import record_of_game
+from durak_api.audit.format.signing import Signer
 from tests.support.bounded import as_long_as
 
 SIGNER = Signer.parse("01" * 32)

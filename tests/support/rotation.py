@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from durak.examples import options_of, steps_of
+from durak.engine.examples import options_of, steps_of
 
 _RANKS = "2 3 4 5 6 7 8 9 10 J Q K A".split()
 _ONE_SEAT = ("turn", "dealer", "durak", "attacker", "defender")

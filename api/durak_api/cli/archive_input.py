@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from durak_api.audit.documents import EmptyFile, documents_in
-from durak_api.audit.folders import files_in
+from durak_api.audit.reading.documents import EmptyFile, documents_in
+from durak_api.audit.reading.folders import files_in
 from durak_api.audit.report import UnreadableRecord
 from durak_api.cli.record_input import records_at, shown_source
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from durak_api.audit.key_file import key_path
+from durak_api.audit.format.key_file import key_path
 from durak_api.settings import Settings, SetupError, user_path
 from durak_api.util.drafts import draft_of
 

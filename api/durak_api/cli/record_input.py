@@ -14,7 +14,7 @@ import httpx
 
 from durak.errors import InvalidInput
 from durak.notation.words import MAX_BYTES
-from durak_api.audit.documents import documents, documents_in, only
+from durak_api.audit.reading.documents import documents, documents_in, only
 from durak_api.audit.report import UnreadableRecord
 from durak_api.client.http_client import checked_url, http_client, who_answered
 from durak_api.util.urls import shown_url

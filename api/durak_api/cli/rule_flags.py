@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from durak.errors import InvalidInput
-from durak.options import resolve_options
+from durak.model.options import resolve_options
 from durak.rules import rulebook
-from durak.solver import why_not_exact
+from durak.search.solver import why_not_exact
 
 
 def parse_rule_flags(preset: str, overrides: Iterable[str]) -> dict[str, Any]:

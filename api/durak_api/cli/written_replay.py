@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import click
 
-from durak.analysis import RoundAnalysis, analyze_round, require_exact
 from durak.errors import InvalidInput
 from durak.notation.checking import Reading, examine
 from durak.notation.faults import UnreadableGame
 from durak.notation.moments import moments
 from durak.packs import Pack
+from durak.search.analysis import RoundAnalysis, analyze_round, require_exact
 from durak_api.cli.display.mistakes import mark_mistakes, sum_up
 from durak_api.cli.display.painter import Painter
 from durak_api.cli.display.position import show_position

@@ -6,9 +6,9 @@ from typing import Any, Self
 
 import httpx
 
-from durak.options import resolve_options
-from durak.views import View
-from durak.wire import EventJson, position_json
+from durak.engine.views import View
+from durak.model.options import resolve_options
+from durak.model.wire import EventJson, position_json
 from durak_api.client.connection import Connection
 from durak_api.client.feed import follow_feed
 from durak_api.client.keyring import Keyring

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from durak.actions import CLAIM_TIMEOUT, END_ATTACK, Action, parse_action, parse_actions
 from durak.bots import Bot
-from durak.events import ROUND_OPENINGS
-from durak.rules.leaving import TIMEOUT_RULE
-from durak.views import View
-from durak.wire import EventJson
+from durak.engine.views import View
+from durak.model.actions import CLAIM_TIMEOUT, END_ATTACK, Action, parse_action, parse_actions
+from durak.model.events import ROUND_OPENINGS
+from durak.model.wire import EventJson
+from durak.rules.chapters.leaving import TIMEOUT_RULE
 from durak_api.client.connection import ApiError
 from durak_api.client.line import Line
 

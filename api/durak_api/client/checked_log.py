@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 
+from durak.engine.views import View
 from durak.errors import DurakError, InvalidInput
+from durak.model.state import State
+from durak.model.wire import EventJson
 from durak.rules import CATALOGUE
-from durak.state import State
-from durak.views import View
-from durak.wire import EventJson
-from durak_api.audit.chain import GENESIS, link
-from durak_api.audit.signed_moves import Seen
+from durak_api.audit.format.chain import GENESIS, link
+from durak_api.audit.format.signed_moves import Seen
 from durak_api.client.connection import ApiError, InconsistentReply
 from durak_api.client.cursor import Fetch
 from durak_api.client.view_check import evolve_as_seen, false_fields

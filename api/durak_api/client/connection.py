@@ -12,7 +12,7 @@ from typing import Any, Self
 import httpx
 
 from durak.errors import DurakError, InvalidInput
-from durak.wire import EventJson
+from durak.model.wire import EventJson
 from durak_api.client.cursor import Cursor, Fetch
 from durak_api.client.http_client import checked_url, http_client, may_pass, who_answered
 from durak_api.client.pace import LONG_POLL_SECONDS, Pace

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from durak.views import View
-from durak.wire import EventJson
-from durak_api.audit.chain import link
+from durak.engine.views import View
+from durak.model.wire import EventJson
+from durak_api.audit.format.chain import link
 
 # Given a version and seconds to wait: the events after it, and the version that the game is at.
 Fetch = Callable[[int, float], tuple[list[EventJson], int]]

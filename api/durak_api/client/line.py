@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from durak.actions import Action, actions_json
-from durak.views import View
-from durak.wire import EventJson
+from durak.engine.views import View
+from durak.model.actions import Action, actions_json
+from durak.model.wire import EventJson
 from durak_api.client.connection import Connection
 from durak_api.client.cursor import Cursor
 from durak_api.client.player_key import PlayerKey

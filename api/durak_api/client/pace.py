@@ -1,6 +1,6 @@
 """Fitting a seat's requests into the time on its clock."""
 
-from durak.views import View
+from durak.engine.views import View
 from durak_api.util.times import now_ms, parse_time
 
 LONG_POLL_SECONDS = 25.0

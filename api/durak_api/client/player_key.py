@@ -5,7 +5,7 @@ import re
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from durak.errors import InvalidInput
-from durak_api.audit.signed_moves import Seen, move_message
+from durak_api.audit.format.signed_moves import Seen, move_message
 
 
 class PlayerKey:

@@ -4,11 +4,11 @@ import secrets
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from durak.actions import Action, parse_actions
 from durak.bots import Bot
+from durak.engine.views import View
 from durak.errors import DurakError
-from durak.views import View
-from durak.wire import EventJson
+from durak.model.actions import Action, parse_actions
+from durak.model.wire import EventJson
 from durak_api.client.autoplay import play_out
 from durak_api.client.connection import Connection
 from durak_api.client.cursor import Cursor

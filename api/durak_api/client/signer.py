@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 
-from durak.actions import Action, actions_text
-from durak.views import View
-from durak.wire import EventJson
-from durak_api.audit.signed_moves import Seen
+from durak.engine.views import View
+from durak.model.actions import Action, actions_text
+from durak.model.wire import EventJson
+from durak_api.audit.format.signed_moves import Seen
 from durak_api.client.checked_log import CheckedLog, stale
 from durak_api.client.cursor import Fetch
 from durak_api.client.player_key import PlayerKey

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from durak.actions import CLAIM_TIMEOUT
-from durak.cards import CARDS, card_set, size_of
-from durak.evolve import evolve
-from durak.state import State
-from durak.views import View, view_of
-from durak.wire import EventJson, parse_event
-from durak_api.audit.chain import canonical
+from durak.engine.views import View, view_of
+from durak.model.actions import CLAIM_TIMEOUT
+from durak.model.cards import CARDS, card_set, size_of
+from durak.model.evolve import evolve
+from durak.model.state import State
+from durak.model.wire import EventJson, parse_event
+from durak_api.audit.format.chain import canonical
 
 # A rule pack may decide these, and a client need not have the pack.
 _UP_TO_A_PACK = {

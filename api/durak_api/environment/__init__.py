@@ -13,6 +13,6 @@ except ModuleNotFoundError as error:
         name=error.name,
     ) from None
 
-from durak.cards import CARDS
+from durak.model.cards import CARDS
 
 __all__ = ["ACTIONS", "CARDS", "DurakEnv", "env"]

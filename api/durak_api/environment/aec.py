@@ -12,9 +12,9 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 from rich.console import Console
 
 from durak import Action, Bot, EventJson, Game, InvalidInput
-from durak.actions import CARD_MOVES, MOVES, parse_action
-from durak.cards import CARDS
-from durak.options import resolve_options
+from durak.model.actions import CARD_MOVES, MOVES, parse_action
+from durak.model.cards import CARDS
+from durak.model.options import resolve_options
 from durak.packs import PackSource, load_packs
 from durak_api.cli.display.painter import Painter
 from durak_api.cli.display.position import show_position

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from durak import EventJson, View
 from durak.bots.memory import follow_round
-from durak.cards import CARDS, JUST, SUITS, Card, cards_in
-from durak.options import Options
-from durak.rules.ending import MAX_IDLE_BOUTS
+from durak.model.cards import CARDS, JUST, SUITS, Card, cards_in
+from durak.model.options import Options
+from durak.rules.chapters.ending import MAX_IDLE_BOUTS
 
 Array: TypeAlias = NDArray[np.int8]
 

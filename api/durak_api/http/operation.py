@@ -11,13 +11,13 @@ from durak_api.http import inputs
 from durak_api.http.limits import Limits, client_of
 from durak_api.http.observing import Metrics
 from durak_api.http.schemas.fields import Input
-from durak_api.service.access import Authority, Caller
+from durak_api.service.access.callers import Authority, Caller
 from durak_api.service.assembly import Service
-from durak_api.service.cache import CachedGame
-from durak_api.service.history import History
+from durak_api.service.commands.idempotency import Retry
 from durak_api.service.pacing import give_way
 from durak_api.service.problems import Problem
-from durak_api.service.retries import Retry
+from durak_api.service.state.cache import CachedGame
+from durak_api.service.state.history import History
 from durak_api.store.errors import Diverged
 from durak_api.util.quoted_string import unquoted
 

@@ -17,8 +17,8 @@ from flask import (
 )
 from werkzeug import Response as BaseResponse
 
-from durak.describe import rule_json
-from durak.options import OPTION_SPECS, PRESETS
+from durak.engine.describe import rule_json
+from durak.model.options import OPTION_SPECS, PRESETS
 from durak.packs import Pack
 from durak.rules import CATALOGUE, rulebook
 from durak_api.http.languages import (

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from flask import Response
 
 from durak_api.http.operation import Call
-from durak_api.service.presence import Presence
+from durak_api.service.live.presence import Presence
 
 OPENED, HEARTBEAT = b": open\n\n", b": heartbeat\n\n"
 

@@ -2,23 +2,23 @@
 
 from contextlib import ExitStack, closing
 
-from durak_api.audit.key_file import load_signer
-from durak_api.service.access import Access
-from durak_api.service.analysis import Analyst
-from durak_api.service.bot_seats import BotSeats
-from durak_api.service.cache import GameCache
+from durak_api.audit.format.key_file import load_signer
+from durak_api.service.access.callers import Access
+from durak_api.service.access.keyrings import Keyrings
+from durak_api.service.bots.analysis import Analyst
+from durak_api.service.bots.seats import BotSeats
 from durak_api.service.clock_and_luck import ClockAndLuck
-from durak_api.service.committing import Committer
-from durak_api.service.feeds import Feeds
-from durak_api.service.follower import Follower
-from durak_api.service.games import Games
-from durak_api.service.keyrings import Keyrings
-from durak_api.service.keys import publish_key
-from durak_api.service.outages import Outages
-from durak_api.service.rematches import Rematches
+from durak_api.service.clocks.outages import Outages
+from durak_api.service.clocks.turn_clock import TurnClock
+from durak_api.service.commands.committing import Committer
+from durak_api.service.commands.games import Games
+from durak_api.service.commands.rematches import Rematches
+from durak_api.service.commands.tables import Tables
+from durak_api.service.live.feeds import Feeds
+from durak_api.service.live.follower import Follower
 from durak_api.service.rule_packs import load_rule_packs
-from durak_api.service.tables import Tables
-from durak_api.service.turn_clock import TurnClock
+from durak_api.service.signing_keys import publish_key
+from durak_api.service.state.cache import GameCache
 from durak_api.settings import Settings
 from durak_api.store import open_store
 

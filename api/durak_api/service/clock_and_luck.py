@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from durak.chance import Chance, SeedChain
+from durak.model.chance import Chance, SeedChain
 from durak_api.util.times import format_time, now_ms
 
 

@@ -9,9 +9,9 @@ from durak.notation.checking import Reading, examine
 from durak.notation.moments import moments
 from durak.notation.writing import require_writable, written_rounds
 from durak.packs import Pack
-from durak_api.service.history import History
 from durak_api.service.pacing import Pacer
 from durak_api.service.problems import Problem
+from durak_api.service.state.history import History
 
 MOST_MOMENTS = 2000
 

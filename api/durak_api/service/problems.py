@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from durak.actions import Action
 from durak.errors import DurakError, Refusal
+from durak.model.actions import Action
 
 
 class ProblemKind(NamedTuple):

@@ -11,7 +11,7 @@ from eventsourcing.persistence import ApplicationRecorder, Notification, StoredE
 from durak_api.store.batch import Batch
 from durak_api.store.errors import Diverged, Rejected, StoreUnavailable
 from durak_api.store.group_commit import GroupCommit
-from durak_api.store.read_models import Statement
+from durak_api.store.read_models.lobby import Statement
 from durak_api.store.rows import End, Head, Mark, Row, from_stored, mark_of, to_stored, topic
 
 PATIENCE_SECONDS = 1.0  # for a lock or a connection, before giving up with a 503

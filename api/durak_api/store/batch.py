@@ -6,7 +6,7 @@ from typing import NamedTuple
 from eventsourcing.persistence import StoredEvent
 
 from durak_api.store.errors import Conflict
-from durak_api.store.read_models import Statement
+from durak_api.store.read_models.lobby import Statement
 from durak_api.store.rows import End, Head
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from durak.actions import Action, ActionJson
 from durak.bots.expert import DEFAULT_NODES, expert_bot
 from durak.bots.random_moves import random_bot
 from durak.bots.steady import steady_bot
+from durak.engine.views import View
 from durak.errors import InvalidInput
-from durak.views import View
-from durak.wire import EventJson
+from durak.model.actions import Action, ActionJson
+from durak.model.wire import EventJson
 
 Bot: TypeAlias = Callable[[View, Sequence[EventJson]], ActionJson | Action | str]
 

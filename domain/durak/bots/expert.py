@@ -4,14 +4,14 @@ import random
 from collections.abc import Sequence
 from functools import partial
 
-from durak.actions import Action, ActionJson, parse_action
 from durak.bots.judgment import best_first
 from durak.bots.memory import Memory, possible_rounds, remember
 from durak.bots.seat import Chooser, to_move
-from durak.solver import Solver, move_cost, rival_of
-from durak.state import Round
-from durak.views import View
-from durak.wire import EventJson
+from durak.engine.views import View
+from durak.model.actions import Action, ActionJson, parse_action
+from durak.model.state import Round
+from durak.model.wire import EventJson
+from durak.search.solver import Solver, move_cost, rival_of
 
 DEFAULT_NODES = 15_000
 

@@ -6,9 +6,10 @@ Changing anything here calls for new weights: run scripts/train_expert.py.
 from collections.abc import Sequence
 from functools import lru_cache
 
-from durak.actions import ATTACK, DEFEND, END_ATTACK, TAKE, TRANSFER, Action
 from durak.bots.memory import Memory
-from durak.cards import (
+from durak.engine.play import legal_moves
+from durak.model.actions import ATTACK, DEFEND, END_ATTACK, TAKE, TRANSFER, Action
+from durak.model.cards import (
     ANY_CARD,
     CARDS,
     HAND_SIZE,
@@ -27,11 +28,10 @@ from durak.cards import (
     of_same_ranks,
     size_of,
 )
-from durak.events import Attacked
-from durak.evolve import bout_after
-from durak.play import legal_moves
+from durak.model.events import Attacked
+from durak.model.evolve import bout_after
+from durak.model.state import Deal, new_bout, new_round
 from durak.rules.book import Rulebook
-from durak.state import Deal, new_bout, new_round
 
 _HEIGHT = {card: (RANK[card] - RANKS.index("10")) / 4 for card in CARDS}  # 6 is -1, ace is 1
 _LOW, _MIDDLE, _HIGH, _TOP = (

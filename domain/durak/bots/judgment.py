@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from operator import mul
 
-from durak.actions import SHOW, Action
 from durak.bots.features import Features
 from durak.bots.memory import Memory
 from durak.bots.weights import UNITS
+from durak.model.actions import SHOW, Action
 
 _UNITS = [[int(weight) / 1000 for weight in line.split()] for line in UNITS.splitlines()]
 

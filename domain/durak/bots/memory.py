@@ -6,9 +6,10 @@ from dataclasses import replace
 from itertools import permutations
 from typing import NamedTuple
 
-from durak import events as e
 from durak.bots.seat import to_move
-from durak.cards import (
+from durak.engine.views import RoundView, View
+from durak.model import events as e
+from durak.model.cards import (
     JUST,
     NO_CARD,
     SAME_SUIT,
@@ -19,12 +20,11 @@ from durak.cards import (
     size_of,
     union,
 )
-from durak.options import resolve_options
+from durak.model.options import resolve_options
+from durak.model.state import Bout, Deal, Out, Round, Tally
+from durak.model.wire import EventJson
 from durak.rules import rulebook
 from durak.rules.book import Rulebook
-from durak.state import Bout, Deal, Out, Round, Tally
-from durak.views import RoundView, View
-from durak.wire import EventJson
 
 
 class Memory(NamedTuple):

@@ -4,10 +4,10 @@ import random
 from collections.abc import Sequence
 from functools import partial
 
-from durak.actions import ActionJson
 from durak.bots.seat import Chooser, to_move
-from durak.views import View
-from durak.wire import EventJson
+from durak.engine.views import View
+from durak.model.actions import ActionJson
+from durak.model.wire import EventJson
 
 
 def random_bot(seed: int) -> Chooser:

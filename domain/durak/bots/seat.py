@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from durak.actions import CLAIM_TIMEOUT, ActionJson
+from durak.engine.views import RoundView, SeatView, View
 from durak.errors import InvalidInput
-from durak.views import RoundView, SeatView, View
-from durak.wire import EventJson
+from durak.model.actions import CLAIM_TIMEOUT, ActionJson
+from durak.model.wire import EventJson
 
 Chooser: TypeAlias = Callable[[View, Sequence[EventJson]], ActionJson]
 

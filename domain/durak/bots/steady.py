@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from durak.actions import ATTACK, SHOW, ActionJson
 from durak.bots.seat import Chooser, to_move
-from durak.cards import RANK, RANKS
-from durak.views import View
-from durak.wire import EventJson
+from durak.engine.views import View
+from durak.model.actions import ATTACK, SHOW, ActionJson
+from durak.model.cards import RANK, RANKS
+from durak.model.wire import EventJson
 
 _TRUMP_COST = len(RANKS)
 _DEAREST_THROW_IN = RANKS.index("Q")  # while the pile lasts

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from durak.cards import Card, parse_card
+from durak.model.cards import Card, parse_card
 from durak.notation.faults import inert, unreadable
 from durak.notation.words import Pause, Word
 

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from durak import events as e
+from durak.engine.referee import book_of
 from durak.errors import InvalidInput
-from durak.evolve import replay
-from durak.game import Game, resume
-from durak.log import Log
-from durak.luck_input import Seed, chance_from, seed_bytes
+from durak.library.event_log import Log
+from durak.library.game import Game, resume
+from durak.library.seeds import Seed, chance_from, seed_bytes
+from durak.model import events as e
+from durak.model.evolve import replay
+from durak.model.state import State
 from durak.notation.card_words import UNKNOWN, CardReader
 from durak.notation.dealing import rule_named, seated
 from durak.notation.faults import FaultyGame, IllegalGame, UnreadableGame, illegal, unreadable
@@ -17,10 +19,8 @@ from durak.notation.report import Report, RoundReport, Verdict
 from durak.notation.rounds import PlayedRound, RoundCheck
 from durak.notation.words import Pause
 from durak.packs import Pack, PackSource, chosen_packs, load_packs
-from durak.referee import book_of
 from durak.rules import questions as q
 from durak.rules import rulebook
-from durak.state import State
 
 
 class Reading(NamedTuple):

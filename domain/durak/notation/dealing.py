@@ -2,18 +2,18 @@
 
 from typing import Any, NamedTuple
 
-from durak import events as e
-from durak.actions import CLAIM_TIMEOUT
-from durak.chance import Chance, StatedChance
-from durak.commands import Act, CreateGame, Join
+from durak.engine.referee import built_in_book, decide
 from durak.errors import Refusal
-from durak.evolve import replay
+from durak.model import events as e
+from durak.model.actions import CLAIM_TIMEOUT
+from durak.model.chance import Chance, StatedChance
+from durak.model.commands import Act, CreateGame, Join
+from durak.model.evolve import replay
+from durak.model.state import State
 from durak.notation.faults import Fault, IllegalGame
 from durak.notation.parsing import WrittenGame
-from durak.referee import built_in_book, decide
 from durak.rules.book import Rulebook
 from durak.rules.rule import Rule
-from durak.state import State
 
 CLOCK_SECONDS = 60  # a text has no times, so any clock will do for a claim
 _LOW_CUT, _HIGH_CUT = "2S", "AS"

@@ -7,8 +7,8 @@ the table's own rules therefore shows where each place goes.
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from durak import events as e
-from durak.cards import Card, ordered_deck
+from durak.model import events as e
+from durak.model.cards import Card, ordered_deck
 from durak.notation.card_words import UNKNOWN
 from durak.notation.faults import illegal, inert
 from durak.notation.parsing import Stated, WrittenRound

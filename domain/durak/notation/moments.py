@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from durak.cards import Card
-from durak.events import Event, ends_command
-from durak.evolve import evolve
+from durak.engine.views import View, all_cards, view_of
+from durak.model.cards import Card
+from durak.model.events import Event, ends_command
+from durak.model.evolve import evolve
+from durak.model.state import State
+from durak.model.wire import EventJson, event_json
 from durak.notation.card_words import UNKNOWN
 from durak.notation.checking import Reading
-from durak.state import State
-from durak.views import View, all_cards, view_of
-from durak.wire import EventJson, event_json
 
 
 class Moment(NamedTuple):

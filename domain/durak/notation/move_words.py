@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from durak.actions import ACTIONS, DEFEND, END_ATTACK, Action, parse_actions
-from durak.cards import CARDS
 from durak.errors import InvalidInput
+from durak.model.actions import ACTIONS, DEFEND, END_ATTACK, Action, parse_actions
+from durak.model.cards import CARDS
 from durak.notation.card_words import UNKNOWN, CardReader
 from durak.notation.faults import inert, unreadable
 from durak.notation.names import Players

@@ -4,9 +4,9 @@ import json
 import re
 from collections.abc import Sequence
 
+from durak.model.options import OPTION_SPECS
 from durak.notation.faults import inert, unreadable
 from durak.notation.words import Line, Word, folded, joined, split_at_commas, suggestion
-from durak.options import OPTION_SPECS
 
 MAX_NAME_CHARACTERS = 100
 _LONGEST_SPELLING = 80

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
-from durak.cards import Card
-from durak.chance import MAX_ROUNDS
+from durak.model.cards import Card
+from durak.model.chance import MAX_ROUNDS
+from durak.model.options import Options
 from durak.notation.card_words import UNKNOWN, CardReader
 from durak.notation.faults import inert, unreadable
 from durak.notation.move_words import WrittenMove, moves_in
 from durak.notation.names import Players
 from durak.notation.rules_line import read_rules
 from durak.notation.words import Line, Pause, Word, joined, lines_of, split_at_commas, suggestion
-from durak.options import Options
 
 T = TypeVar("T")
 _HEADERS = ("Rules", "Players", "Round", "Score", "Left", "Dealer", "Trump", "Hand", "Pile")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from durak.events import Cards, Seats
+from durak.model.events import Cards, Seats
 from durak.notation.faults import Fault
 
 Verdict: TypeAlias = Literal["legal", "illegal", "unreadable"]

@@ -4,10 +4,12 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from durak import events as e
-from durak.actions import CLAIM_TIMEOUT, MOVES
-from durak.cards import Card, ordered_deck
-from durak.evolve import replay
+from durak.engine.referee import book_of
+from durak.model import events as e
+from durak.model.actions import CLAIM_TIMEOUT, MOVES
+from durak.model.cards import Card, ordered_deck
+from durak.model.evolve import replay
+from durak.model.state import State
 from durak.notation.dealing import Dealt, NextDeal, is_from_a_pack, rule_named
 from durak.notation.faults import FaultyGame, illegal, inert
 from durak.notation.layout import layout_of
@@ -15,9 +17,7 @@ from durak.notation.parsing import WrittenRound
 from durak.notation.table import Table, cannot_judge
 from durak.notation.unknown_cards import UnknownCards
 from durak.notation.words import Pause
-from durak.referee import book_of
 from durak.rules import questions as q
-from durak.state import State
 
 
 class PlayedRound(NamedTuple):

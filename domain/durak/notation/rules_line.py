@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from durak.errors import InvalidInput
+from durak.model.options import OPTION_SPECS, PRESETS, Options, resolve_options
 from durak.notation.faults import inert, unreadable
 from durak.notation.words import Line, suggestion
-from durak.options import OPTION_SPECS, PRESETS, Options, resolve_options
 
 _CONSTANTS = {"true": True, "false": False, "null": None}
 

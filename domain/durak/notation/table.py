@@ -4,24 +4,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from durak import events as e
-from durak.actions import ATTACK, CLAIM_TIMEOUT, END_ATTACK, MOVES, Action
-from durak.cards import NO_CARD, Card, CardSet, contains, ordered_deck
-from durak.chance import StatedChance
-from durak.commands import Act
+from durak.engine.play import forbidding_rule
+from durak.engine.referee import Referee, book_of, decide
 from durak.errors import Refusal
-from durak.evolve import replay
+from durak.model import events as e
+from durak.model.actions import ATTACK, CLAIM_TIMEOUT, END_ATTACK, MOVES, Action
+from durak.model.cards import NO_CARD, Card, CardSet, contains, ordered_deck
+from durak.model.chance import StatedChance
+from durak.model.commands import Act
+from durak.model.evolve import replay
+from durak.model.state import Round, State
 from durak.notation.dealing import CLOCK_SECONDS, NextDeal, is_from_a_pack, rule_named
 from durak.notation.faults import FaultyGame, illegal, inert, unreadable
 from durak.notation.layout import not_in_deck
 from durak.notation.move_words import WrittenMove
 from durak.notation.unknown_cards import UnknownCards
 from durak.notation.words import Pause
-from durak.play import forbidding_rule
-from durak.referee import Referee, book_of, decide
 from durak.rules import questions as q
 from durak.rules.rule import Rule
-from durak.state import Round, State
 
 _NO_LUCK = StatedChance({}, {})  # what it deals for the next round is thrown away
 _PASS = Action(END_ATTACK)

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
-from durak.cards import SAME_SUIT, Card, CardSet, card_set, cards_in
-from durak.events import Cards
+from durak.model.cards import SAME_SUIT, Card, CardSet, card_set, cards_in
+from durak.model.events import Cards
+from durak.model.state import Round
 from durak.notation.layout import Layout, Place
-from durak.state import Round
 
 Limits: TypeAlias = Mapping[Card, frozenset[Place]]
 

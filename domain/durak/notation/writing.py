@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from durak import events as e
-from durak.actions import CLAIM_TIMEOUT, RESIGN, move_in
-from durak.cards import Card
 from durak.errors import InvalidInput
-from durak.game import Game, log_of
+from durak.library.game import Game, log_of
+from durak.model import events as e
+from durak.model.actions import CLAIM_TIMEOUT, RESIGN, move_in
+from durak.model.cards import Card
 from durak.notation.names import spellings
 from durak.notation.rules_line import written_rules
 

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from durak.errors import InvalidInput
-from durak.events import PackId
-from durak.options import Options
-from durak.rules import (
+from durak.model.events import PackId
+from durak.model.options import Options
+from durak.rules.book import Rulebook
+from durak.rules.catalogue import Catalogue
+from durak.rules.chapters import (
     attacking,
     closing,
     dealing,
@@ -21,8 +23,6 @@ from durak.rules import (
     transferring,
     turns,
 )
-from durak.rules.book import Rulebook
-from durak.rules.catalogue import Catalogue
 from durak.rules.packs import loaded_packs
 
 # A refusal cites the first restriction in this order that forbids the action.

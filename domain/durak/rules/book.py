@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
 
-from durak.cards import ANY_CARD, NO_CARD, CardSet, size_of
 from durak.errors import DurakError
-from durak.events import Seats
-from durak.options import Options
+from durak.model.cards import ANY_CARD, NO_CARD, CardSet, size_of
+from durak.model.events import Seats
+from durak.model.options import Options
+from durak.model.state import Bout, Round, Tally
 from durak.rules import questions as q
 from durak.rules.questions import BoutStart, CardCounts, Check, Code, Question, Sight
 from durak.rules.rule import Rule
-from durak.state import Bout, Round, Tally
 
 Facts = ParamSpec("Facts")
 T = TypeVar("T")

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from durak.errors import InvalidInput
-from durak.options import OPTION_SPECS, Options, revision_of
+from durak.model.options import OPTION_SPECS, Options, revision_of
 from durak.rules.book import Rulebook
 from durak.rules.packs import Pack
 from durak.rules.rule import Rule

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from durak.cards import ANY_CARD
 from durak.errors import PackError
-from durak.events import PackId
-from durak.options import PACK_NAME, PACKS_SINCE_REVISION
+from durak.model.cards import ANY_CARD
+from durak.model.events import PackId
+from durak.model.options import PACK_NAME, PACKS_SINCE_REVISION
 from durak.rules import questions as q
 from durak.rules.rule import Chapter, Rule
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Final, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
-from durak import actions
-from durak.cards import Card, CardSet
-from durak.chance import Chance
-from durak.commands import CreateGame
-from durak.events import Cards, Cut, Event, Seats
-from durak.options import Options
-from durak.state import Bout, Round, State, Status, Tally
+from durak.model import actions
+from durak.model.cards import Card, CardSet
+from durak.model.chance import Chance
+from durak.model.commands import CreateGame
+from durak.model.events import Cards, Cut, Event, Seats
+from durak.model.options import Options
+from durak.model.state import Bout, Round, State, Status, Tally
 
 if TYPE_CHECKING:
     from durak.rules.book import Rulebook

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal
 
 from durak.errors import InvalidInput
-from durak.options import OPTION_SPECS, Options
+from durak.model.options import OPTION_SPECS, Options
 from durak.rules.example import Example
 from durak.rules.questions import Code, Question
 

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import orjson
 
-from durak.cards import ordered_deck
+from durak.model.cards import ordered_deck
 from durak_api.http.inputs import MAX_BODY_BYTES
 from scripts.benchmark.strangers.heavy_games import WIDE_NAME, HeavyGames, Seated, largest_game
 from scripts.benchmark.strangers.written_games import costly_texts

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from durak.cards import ordered_deck
+from durak.model.cards import ordered_deck
 from durak_api import Client
 from durak_api.http.inputs import MAX_BODY_BYTES
 from durak_api.store.rows import Row

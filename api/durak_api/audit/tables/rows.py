@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from durak import events as e
-from durak.actions import parse_actions
-from durak.cards import cards_in, contains, size_of
-from durak.evolve import evolve
-from durak.state import Round, State
-from durak_api.audit.chain import Entry
+from durak.model import events as e
+from durak.model.actions import parse_actions
+from durak.model.cards import cards_in, contains, size_of
+from durak.model.evolve import evolve
+from durak.model.state import Round, State
+from durak_api.audit.format.chain import Entry
 from durak_api.audit.tables.columns import GameRow, HandRow, MoveRow, PlayerRow, RoundRow, Row
 
 

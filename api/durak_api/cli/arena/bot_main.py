@@ -15,7 +15,7 @@ from functools import reduce
 from pathlib import Path
 
 from durak import Bot, InvalidInput
-from durak.actions import parse_actions
+from durak.model.actions import parse_actions
 
 LOADING_SECONDS = 60
 _GRACE_SECONDS = 5

@@ -9,7 +9,7 @@ from multiprocessing.pool import Pool
 
 from durak import InvalidInput
 from durak.bots import BOTS
-from durak_api.audit.signing import Signer
+from durak_api.audit.format.signing import Signer
 from durak_api.cli.arena.bot_process import BotProcess, Forfeit
 from durak_api.cli.arena.table import Match, RoundResult, Table
 

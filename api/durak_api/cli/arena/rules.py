@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from durak import Game, InvalidInput, Refusal
-from durak.options import resolve_options
+from durak.model.options import resolve_options
 from durak_api.cli.rule_flags import parse_rule_flags
 from durak_api.service.rule_packs import load_rule_packs
 

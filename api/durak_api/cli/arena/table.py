@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from durak import Bot, Game, InvalidInput, Refusal, make_bot
 from durak.bots import BOTS
-from durak_api.audit.record import record_of_game, record_text
-from durak_api.audit.signing import Signer
+from durak_api.audit.format.record import record_of_game, record_text
+from durak_api.audit.format.signing import Signer
 from durak_api.cli.arena.bot_process import BotProcess, Forfeit
 from durak_api.cli.arena.schedule import Lineup, Schedule, label
 from durak_api.service.rule_packs import load_rule_packs

@@ -11,7 +11,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from durak import InvalidInput, PackError
 from durak.bots.expert import DEFAULT_NODES
-from durak.options import PRESETS
+from durak.model.options import PRESETS
 from durak_api.cli.arena.match import check_bots, play_match
 from durak_api.cli.arena.report import as_json, as_text
 from durak_api.cli.arena.rules import match_rules

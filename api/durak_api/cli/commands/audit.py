@@ -8,12 +8,12 @@ from durak_api.audit.report import Failure
 from durak_api.cli.common import db_option, one_line_errors, rule_pack_option
 from durak_api.cli.display.painter import counted
 from durak_api.cli.display.progress import progress_bar
-from durak_api.service.maintenance import audit_game
+from durak_api.service.maintenance.auditing import audit_game
 from durak_api.service.rule_packs import load_rule_packs
 from durak_api.settings import Settings
 from durak_api.store import open_store
-from durak_api.store.listings import strays
 from durak_api.store.migrations import STORE_FORMAT
+from durak_api.store.read_models.listings import strays
 from durak_api.util.printable import printable
 
 

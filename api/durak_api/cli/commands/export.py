@@ -5,9 +5,9 @@ from typing import IO
 
 import click
 
-from durak_api.audit.key_file import load_signer
-from durak_api.audit.manifest import GameHead, manifest_pieces
-from durak_api.audit.signing import Signer
+from durak_api.audit.format.key_file import load_signer
+from durak_api.audit.format.manifest import GameHead, manifest_pieces
+from durak_api.audit.format.signing import Signer
 from durak_api.audit.tables import csv_files
 from durak_api.audit.tables.columns import TABLES, Row
 from durak_api.audit.tables.rows import rows_of
@@ -18,8 +18,8 @@ from durak_api.cli.export_output import (
     output_file,
     output_folder,
 )
+from durak_api.service.maintenance.snapshot import GameSoFar, Snapshot
 from durak_api.service.notation import notation_of
-from durak_api.service.snapshot import GameSoFar, Snapshot
 from durak_api.settings import Settings, SetupError
 from durak_api.store import open_store
 from durak_api.store.errors import Damaged

@@ -1,8 +1,8 @@
 import click
 
-from durak_api.audit.key_file import load_signer, replace_key
+from durak_api.audit.format.key_file import load_signer, replace_key
 from durak_api.cli.common import db_option, key_file_option, one_line_errors
-from durak_api.service.keys import publish_key
+from durak_api.service.signing_keys import publish_key
 from durak_api.settings import Settings
 from durak_api.store import open_for
 from durak_api.store.purpose import Purpose

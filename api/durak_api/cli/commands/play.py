@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import click
 
 from durak.bots import BOTS
-from durak.options import PRESETS
+from durak.model.options import PRESETS
 from durak.rules import CATALOGUE
-from durak_api.audit.record import record_text
+from durak_api.audit.format.record import record_text
 from durak_api.cli.common import one_line_errors, rule_pack_option
 from durak_api.cli.display.painter import Painter
 from durak_api.cli.endings import Stopped

@@ -1,6 +1,6 @@
 import click
 
-from durak_api.audit.verify import examine
+from durak_api.audit.verifier.verify import examine
 from durak_api.cli.common import one_line_errors, rule_pack_option
 from durak_api.cli.display.painter import Painter
 from durak_api.cli.display.replay import Replay

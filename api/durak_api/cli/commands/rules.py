@@ -1,7 +1,7 @@
 import click
 
-from durak.pack_trial import try_pack
 from durak.packs import pack_in
+from durak.packs.trial import try_pack
 from durak_api.cli.common import one_line_errors
 from durak_api.cli.display.painter import counted
 from durak_api.service.rule_packs import importable

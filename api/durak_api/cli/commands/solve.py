@@ -5,13 +5,13 @@ import click
 from rich.text import Text
 
 from durak import Game, InvalidInput, Solved, solve
-from durak.game import resume, state_of
-from durak.log import Log
-from durak.luck_input import chance_from
+from durak.engine.views import all_cards
+from durak.library.event_log import Log
+from durak.library.game import resume, state_of
+from durak.library.seeds import chance_from
+from durak.library.solving import DEFAULT_NODES
 from durak.notation.checking import stopping_state
 from durak.notation.words import MAX_BYTES
-from durak.solving import DEFAULT_NODES
-from durak.views import all_cards
 from durak_api.cli.common import one_line_errors
 from durak_api.cli.display.painter import Painter
 from durak_api.cli.display.position import show_position

@@ -3,8 +3,8 @@ import click
 from durak_api.cli.common import db_option, one_line_errors
 from durak_api.cli.display.painter import counted
 from durak_api.cli.display.progress import progress_bar
-from durak_api.service.maintenance import audit_game
-from durak_api.service.rebuilding import rebuild_read_models
+from durak_api.service.maintenance.auditing import audit_game
+from durak_api.service.maintenance.rebuilding import rebuild_read_models
 from durak_api.service.rule_packs import load_rule_packs
 from durak_api.settings import Settings
 from durak_api.store import open_for, open_store

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from durak_api.audit.archive import ArchiveCheck, Outcome, Summary
-from durak_api.audit.files import read_keys, read_receipts, receipt_files
-from durak_api.audit.manifest import read_manifest
-from durak_api.audit.manifest_check import ManifestCheck
-from durak_api.audit.player_keys import read_pins
+from durak_api.audit.archives.archive import ArchiveCheck, Outcome, Summary
+from durak_api.audit.archives.manifest_check import ManifestCheck
+from durak_api.audit.format.manifest import read_manifest
+from durak_api.audit.reading.files import read_keys, read_receipts, receipt_files
 from durak_api.audit.report import Report, UnreadableRecord
+from durak_api.audit.verifier.player_keys import read_pins
 from durak_api.cli.archive_input import ArchiveInput
 from durak_api.cli.common import one_line_errors, rule_pack_option
 from durak_api.cli.display import verdicts

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from durak.position_input import options_and_position
+from durak.model.position_input import options_and_position
 from durak.rules import new_games_revision
 from durak_api.cli.conform import recorded as rounds
 from durak_api.cli.conform.check import Check

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from durak.options import OPTION_SPECS
+from durak.model.options import OPTION_SPECS
 from durak.rules import CATALOGUE
 from durak_api.cli.conform.check import Check
 from durak_api.cli.conform.probe import Probe

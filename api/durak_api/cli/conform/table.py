@@ -4,7 +4,7 @@ import re
 import secrets
 from typing import Any
 
-from durak.cards import ordered_deck
+from durak.model.cards import ordered_deck
 from durak_api.cli.conform.probe import Probe
 from durak_api.cli.conform.recorded import as_body
 from durak_api.cli.conform.replies import Reply

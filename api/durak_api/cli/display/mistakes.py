@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from durak.analysis import RoundAnalysis
+from durak.search.analysis import RoundAnalysis
 from durak_api.cli.display.painter import Painter, counted
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from rich.console import Console
 from rich.text import Text
 
-from durak.actions import ActionJson
-from durak.cards import SUIT_SYMBOLS
+from durak.model.actions import ActionJson
+from durak.model.cards import SUIT_SYMBOLS
 from durak_api.util.printable import printable, shown_name
 
 

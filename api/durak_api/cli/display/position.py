@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from durak.views import PairView, RoundView, View
+from durak.engine.views import PairView, RoundView, View
 from durak_api.cli.display.painter import Painter, counted, name
 
 

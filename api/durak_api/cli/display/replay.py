@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from durak.analysis import RoundAnalysis, analyze_round, require_exact
+from durak.engine.views import all_cards, view_of
 from durak.errors import InvalidInput
-from durak.events import ROUND_OPENINGS, Event, ends_command
-from durak.evolve import replay
-from durak.views import all_cards, view_of
-from durak.wire import event_json
+from durak.model.events import ROUND_OPENINGS, Event, ends_command
+from durak.model.evolve import replay
+from durak.model.wire import event_json
+from durak.search.analysis import RoundAnalysis, analyze_round, require_exact
 from durak_api.cli.display.mistakes import mark_mistakes, sum_up
 from durak_api.cli.display.painter import Painter
 from durak_api.cli.display.position import show_position

@@ -5,8 +5,8 @@ from typing import Any
 
 from rich.text import Text
 
-from durak.events import ROUND_OPENINGS
-from durak.wire import EventJson
+from durak.model.events import ROUND_OPENINGS
+from durak.model.wire import EventJson
 from durak_api.cli.display.painter import Painter, counted, names
 from durak_api.cli.display.position import table_text
 from durak_api.util.printable import printable

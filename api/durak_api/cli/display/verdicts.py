@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from durak_api.audit.archive import Gap, Outcome, Summary
+from durak_api.audit.archives.archive import Gap, Outcome, Summary
 from durak_api.audit.report import Failure, Finding, UnreadableRecord
 from durak_api.cli.display.painter import counted
 from durak_api.util.printable import printable

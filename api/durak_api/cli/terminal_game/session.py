@@ -5,7 +5,9 @@ import sys
 
 from rich.text import Text
 
-from durak.actions import (
+from durak.engine.views import View
+from durak.errors import InvalidInput, PackError
+from durak.model.actions import (
     ATTACK,
     CLAIM_TIMEOUT,
     DEFEND,
@@ -16,9 +18,7 @@ from durak.actions import (
     actions_json,
     parse_action,
 )
-from durak.errors import InvalidInput, PackError
-from durak.views import View
-from durak.wire import EventJson
+from durak.model.wire import EventJson
 from durak_api.cli.display.painter import Painter
 from durak_api.cli.display.position import show_position
 from durak_api.cli.display.story import Story

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from durak.actions import (
+from durak.errors import InvalidInput
+from durak.model.actions import (
     ATTACK,
     CLAIM_TIMEOUT,
     DEFEND,
@@ -11,8 +12,7 @@ from durak.actions import (
     Action,
     parse_actions,
 )
-from durak.cards import parse_card
-from durak.errors import InvalidInput
+from durak.model.cards import parse_card
 
 _SHORT = {"t": TAKE, "e": END_ATTACK, "end": END_ATTACK, "pass": END_ATTACK, "claim": CLAIM_TIMEOUT}
 _LINKING_WORDS = ("on", "against")

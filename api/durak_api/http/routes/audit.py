@@ -5,8 +5,8 @@ from flask import Response
 from durak_api.http.operation import Call, Routes
 from durak_api.http.replies import json_reply
 from durak_api.http.schemas import audit, notation, requests
-from durak_api.service.keys import published_keys
 from durak_api.service.notation import notation_of
+from durak_api.service.signing_keys import published_keys
 
 route = Routes("Audit")
 _MOST_EVENTS_SENT_WHOLE = 2000

@@ -13,12 +13,12 @@ from durak_api.http.replies import json_reply
 from durak_api.http.routes.keyrings import keyring_of
 from durak_api.http.schemas import feeds
 from durak_api.http.waiting import HEARTBEAT, OPENED, stream_reply, take_place
-from durak_api.service.feed_pages import NOW, Page
+from durak_api.service.live.feed_pages import NOW, Page
+from durak_api.service.live.presence import Presence
 from durak_api.service.pacing import EVENTS_PER_SLICE
-from durak_api.service.presence import Presence
 from durak_api.service.problems import Problem
 from durak_api.store.errors import StoreUnavailable
-from durak_api.store.feed_index import PUBLIC
+from durak_api.store.read_models.feed_index import PUBLIC
 
 route = Routes("Feeds")
 _PROBLEMS = ("stale_cursor", "too_many_streams")

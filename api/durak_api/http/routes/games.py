@@ -3,22 +3,22 @@
 from flask import Response
 from marshmallow import fields
 
-from durak.actions import parse_actions
-from durak.commands import Act, Join
 from durak.errors import InvalidInput
-from durak.options import PRESETS
+from durak.model.actions import parse_actions
+from durak.model.commands import Act, Join
+from durak.model.options import PRESETS
+from durak.model.position_input import options_and_position
+from durak.model.wire import parse_deals
 from durak.packs import chosen_packs
-from durak.position_input import options_and_position
 from durak.rules import new_games_revision, rulebook
-from durak.wire import parse_deals
 from durak_api.http.operation import KEYED_PROBLEMS, Call, Routes
 from durak_api.http.replies import json_reply
 from durak_api.http.schemas import games, requests
-from durak_api.service.games import Expected, Sender
-from durak_api.service.lobby import lobby_page
+from durak_api.service.commands.games import Expected, Sender
+from durak_api.service.commands.tables import Joined
+from durak_api.service.lists.lobby import lobby_page
 from durak_api.service.problems import Problem
-from durak_api.service.tables import Joined
-from durak_api.store.read_models import LobbyQuery
+from durak_api.store.read_models.lobby import LobbyQuery
 
 route = Routes("Games")
 

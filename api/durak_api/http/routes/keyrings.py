@@ -5,8 +5,8 @@ from flask import Response
 from durak_api.http.operation import Call, Routes
 from durak_api.http.replies import json_reply
 from durak_api.http.schemas import keyrings, requests
-from durak_api.service.keyring_games import keyring_page
-from durak_api.service.tokens import token_hash
+from durak_api.service.access.tokens import token_hash
+from durak_api.service.lists.keyring_games import keyring_page
 
 route = Routes("Keyrings")
 

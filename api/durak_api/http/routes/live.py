@@ -6,14 +6,14 @@ from collections.abc import Iterator
 import orjson
 from flask import Response
 
-from durak.state import State
-from durak.wire import EventJson
+from durak.model.state import State
+from durak.model.wire import EventJson
 from durak_api.http.operation import Call, Routes
 from durak_api.http.replies import json_reply
 from durak_api.http.schemas import games, requests
 from durak_api.http.waiting import HEARTBEAT, OPENED, stream_reply, take_place
+from durak_api.service.live.presence import Presence
 from durak_api.service.pacing import EVENTS_PER_SLICE
-from durak_api.service.presence import Presence
 from durak_api.service.problems import Problem
 from durak_api.store.errors import Damaged, Diverged, StoreUnavailable
 

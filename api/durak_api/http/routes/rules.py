@@ -7,9 +7,15 @@ from typing import Any
 from flask import Response
 
 from durak.bots import BOTS
-from durak.describe import rule_json
-from durak.options import OPTION_SPECS, PACKS_SINCE_REVISION, PRESETS, OptionSpec, recorded_options
-from durak.referee import book_of
+from durak.engine.describe import rule_json
+from durak.engine.referee import book_of
+from durak.model.options import (
+    OPTION_SPECS,
+    PACKS_SINCE_REVISION,
+    PRESETS,
+    OptionSpec,
+    recorded_options,
+)
 from durak.rules import CATALOGUE, new_games_revision, rulebook
 from durak.rules.rule import Rule
 from durak_api.http.languages import in_language, language_of, translated

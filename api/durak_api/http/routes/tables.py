@@ -7,8 +7,8 @@ from durak_api.http.operation import KEYED_PROBLEMS, Call, Routes
 from durak_api.http.replies import json_reply
 from durak_api.http.routes.games import joined_reply
 from durak_api.http.schemas import games, requests, tables
+from durak_api.service.commands.rematches import plan_after
 from durak_api.service.problems import Problem
-from durak_api.service.rematches import plan_after
 
 route = Routes("Tables")
 _COMMAND_PROBLEMS = (*KEYED_PROBLEMS, "stale_version", "forbidden", "not_applicable")

@@ -2,7 +2,7 @@
 
 from marshmallow import Schema
 
-from durak_api.audit.record import FORMATS
+from durak_api.audit.format.record import FORMATS
 from durak_api.http.schemas import fields as f
 from durak_api.http.schemas.events import EVENT
 from durak_api.http.schemas.requests import ACTION

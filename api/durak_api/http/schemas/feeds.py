@@ -5,7 +5,7 @@ from marshmallow import Schema
 from durak_api.http.schemas import fields as f
 from durak_api.http.schemas.events import EVENT
 from durak_api.http.schemas.requests import PollQuery
-from durak_api.service.feed_pages import CURSOR_PATTERN, START
+from durak_api.service.live.feed_pages import CURSOR_PATTERN, START
 
 _HINT = "a cursor that a feed gave, start or now"
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from marshmallow import RAISE, Schema, ValidationError, fields, validate
 
-from durak.cards import CARD_PATTERN, parse_card
 from durak.errors import InvalidInput
+from durak.model.cards import CARD_PATTERN, parse_card
 from durak_api.service.pacing import Pacer
 from durak_api.util.times import parse_time
 

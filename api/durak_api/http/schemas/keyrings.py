@@ -5,7 +5,7 @@ from marshmallow import Schema
 from durak_api.http.schemas import fields as f
 from durak_api.http.schemas.games import ListedGame
 from durak_api.http.schemas.requests import STATUSES
-from durak_api.service.keyring_games import CURSOR_PATTERN
+from durak_api.service.lists.keyring_games import CURSOR_PATTERN
 
 
 class Keyring(Schema):

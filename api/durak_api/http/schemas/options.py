@@ -4,7 +4,7 @@ from typing import Any
 
 from marshmallow import Schema, validate
 
-from durak.options import MAX_PACKS, OPTION_SPECS, PACK_NAME, PRESETS, OptionSpec
+from durak.model.options import MAX_PACKS, OPTION_SPECS, PACK_NAME, PRESETS, OptionSpec
 from durak_api.http.schemas import fields as f
 
 

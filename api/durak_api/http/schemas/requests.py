@@ -8,16 +8,16 @@ from typing import Any
 
 from marshmallow import validate
 
-from durak.actions import ACTIONS, ATTACK, DEFEND, ActionKind
 from durak.bots import BOTS
-from durak.cards import CARDS
-from durak.options import PRESETS
+from durak.model.actions import ACTIONS, ATTACK, DEFEND, ActionKind
+from durak.model.cards import CARDS
+from durak.model.options import PRESETS
 from durak.rules import CATALOGUE
 from durak_api.http.languages import LANGUAGES
 from durak_api.http.schemas import fields as f
 from durak_api.http.schemas.options import RulesChoice
-from durak_api.service.analysis import MAX_ROUNDS_PER_PAGE
-from durak_api.service.lobby import CURSOR_PATTERN
+from durak_api.service.bots.analysis import MAX_ROUNDS_PER_PAGE
+from durak_api.service.lists.lobby import CURSOR_PATTERN
 
 STATUSES = ("waiting", "playing", "finished")
 VISIBILITIES = ("unlisted", "public")

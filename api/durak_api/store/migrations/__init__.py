@@ -11,7 +11,7 @@ from durak_api.settings import SetupError
 from durak_api.store.migrations import format_1, format_2
 from durak_api.store.migrations.session import Session
 from durak_api.store.purpose import Purpose
-from durak_api.store.read_models import Statement
+from durak_api.store.read_models.lobby import Statement
 
 MIGRATIONS: tuple[Callable[[Session], None], ...] = (format_1.upgrade, format_2.upgrade)
 STORE_FORMAT = len(MIGRATIONS)

@@ -5,7 +5,7 @@ import secrets
 import orjson
 
 from durak_api.store.migrations.session import Session
-from durak_api.store.read_models import name_key
+from durak_api.store.read_models.lobby import name_key
 from durak_api.util.times import now_ms
 
 _OTHER_FORMAT = "this server does not write the format of the store: upgrade it"

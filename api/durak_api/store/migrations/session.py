@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
-from durak_api.store.read_models import Statement
+from durak_api.store.read_models.lobby import Statement
 
 
 class Session(NamedTuple):

@@ -13,7 +13,7 @@ from durak_api.store.base import PATIENCE_SECONDS
 from durak_api.store.migrations import STORE_FORMAT
 from durak_api.store.postgres.address import Address
 from durak_api.store.purpose import Purpose
-from durak_api.store.read_models import Statement
+from durak_api.store.read_models.lobby import Statement
 
 T = TypeVar("T")
 _POOL_SIZE = 6

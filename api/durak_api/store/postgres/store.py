@@ -22,7 +22,7 @@ from durak_api.store.postgres.address import Address
 from durak_api.store.postgres.connections import Datastore, PromptConnection, for_psycopg, run
 from durak_api.store.postgres.setup import prepare
 from durak_api.store.purpose import Purpose
-from durak_api.store.read_models import Statement
+from durak_api.store.read_models.lobby import Statement
 
 T = TypeVar("T")
 _NOTIFY_GAP_SECONDS = 0.01  # under load, one look at the log serves many notifications

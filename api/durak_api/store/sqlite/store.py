@@ -17,7 +17,7 @@ from durak_api.store.base import PATIENCE_SECONDS, Store
 from durak_api.store.batch import Batch
 from durak_api.store.errors import Conflict, Diverged, Rejected, StoreUnavailable
 from durak_api.store.purpose import Purpose
-from durak_api.store.read_models import Statement
+from durak_api.store.read_models.lobby import Statement
 from durak_api.store.sqlite.connections import error_code
 from durak_api.store.sqlite.reader import Reader
 from durak_api.store.sqlite.writer import Writer

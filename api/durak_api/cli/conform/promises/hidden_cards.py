@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
 
-from durak.cards import ordered_deck
+from durak.model.cards import ordered_deck
 from durak_api.cli.conform.check import Promises
 from durak_api.cli.conform.probe import Probe
 from durak_api.cli.conform.recorded import listed

@@ -1,0 +1,1 @@
+"""The check of many records together, and of their manifest."""

@@ -1,0 +1,1 @@
+"""What is hashed and signed, to the byte. docs/audit.md specifies it."""

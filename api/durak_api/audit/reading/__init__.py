@@ -1,0 +1,1 @@
+"""Reading records, receipts and public keys from files as people save them."""

@@ -1,0 +1,1 @@
+"""The offline check of one record."""

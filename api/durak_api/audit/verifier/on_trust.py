@@ -1,0 +1,39 @@
+"""Reading events that cannot be put through the rules, so that their game can still be told."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from durak.engine.referee import built_in_book
+from durak.engine.soundness import names_only_its_seats
+from durak.errors import DurakError
+from durak.model.chance import Chance
+from durak.model.events import Event
+from durak.model.evolve import evolve
+from durak.model.state import State
+from durak.model.wire import parse_event
+from durak.rules import questions as q
+from durak_api.audit.report import CheckFailed
+
+
+def event_on_trust(recorded: Mapping[str, Any], state: State | None, chance: Chance) -> Event:
+    """Cards that the record still hides are taken from `chance`, as placeholders."""
+    try:
+        if state is not None and "private" not in recorded:
+            recorded = {**recorded, "private": _placeholders(recorded, state, chance)}
+        event = parse_event(recorded)
+        if names_only_its_seats(event, evolve(state, event).setup.rules.players):
+            return event
+    except (DurakError, LookupError, TypeError, ValueError, AttributeError):
+        pass
+    raise CheckFailed(recorded["version"], "rules", "It is no event that a game can have.")
+
+
+def _placeholders(recorded: Mapping[str, Any], state: State, chance: Chance) -> dict[str, Any]:
+    data = recorded["data"]
+    if recorded["type"] == "cards_drawn" and state.round is not None:
+        return {"cards": state.round.pile[: data["count"]]}
+    if recorded["type"] == "cards_dealt":
+        book = built_in_book(state)
+        dealt = book.only(q.DEAL).code(book, chance.deck(state, data["round"]), data["dealer"])
+        return {"hands": [{"cards": hand} for hand in dealt.hands], "pile": dealt.pile}
+    return {}

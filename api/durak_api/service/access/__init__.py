@@ -1,0 +1,1 @@
+"""Tokens and keyrings: who is asking, and for which seat."""

@@ -1,0 +1,151 @@
+"""Which seat a token acts for, and replacing a seat's token."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from durak_api.service.access.keyrings import Keyrings, end_while_current
+from durak_api.service.access.tokens import KEYRING_PREFIX, derived_token, token_hash
+from durak_api.service.problems import Problem
+from durak_api.service.state.cache import CachedGame, GameCache
+from durak_api.service.state.history import History
+from durak_api.store.base import Store
+from durak_api.store.errors import Conflict
+from durak_api.store.rows import End
+
+
+class Caller(NamedTuple):
+    """Whoever sent a token. What it is worth is asked again of each state that it acts on."""
+
+    token_hash: str
+    keyring: str | None = None
+    stated_seat: int | None = None
+
+    def is_host_of(self, history: History) -> bool:
+        return self.token_hash == history.landmarks.seating.host_hash
+
+    def seats_in(self, game: CachedGame, history: History) -> list[int]:
+        return [
+            seat
+            for seat, holder in history.landmarks.seating.holders.items()
+            if game.replaced.hash_for(holder) == self.token_hash
+            or (self.keyring is not None and holder.keyring == self.keyring)
+        ]
+
+    def seat_in(self, game: CachedGame, history: History) -> int:
+        seats = self.seats_in(game, history)
+        if not seats:
+            if self.is_host_of(history):
+                raise Problem("forbidden", "The host's token holds no seat.")
+            raise Problem("unauthorized", "This token belongs to no seat in this game.")
+        if self.stated_seat is None and len(seats) > 1:
+            listed = " and ".join(map(str, sorted(seats)))
+            raise Problem("ambiguous_seat", f"This keyring has seats {listed}: add ?seat=.")
+        if self.stated_seat not in (None, *seats):
+            raise Problem("forbidden", f"This token does not hold seat {self.stated_seat}.")
+        return seats[0] if self.stated_seat is None else self.stated_seat
+
+
+class Reader(NamedTuple):
+    """A history, and what a token was worth after it had been read."""
+
+    history: History
+    caller: Caller | None = None
+    seat: int | None = None
+
+
+@dataclass(frozen=True)
+class Authority:
+    """The token on which a command rests. It may be replaced, on any server, at any moment."""
+
+    cache: GameCache
+    keyrings: Keyrings
+    game: CachedGame
+    caller: Caller
+    seat: int | None  # that the token must hold in `game`, if any
+
+    def ends(self) -> list[End]:
+        """What an append must state, so that the store refuses it after a replacement."""
+        ends = [self.game.replaced.end]  # first, or a replacement could slip in after the check
+        self._require_seat()
+        if self.caller.keyring is not None:
+            ends.append(end_while_current(self.caller.token_hash))
+        return ends
+
+    def confirm(self) -> None:
+        """Catch up with the store, and raise if the token is no longer good."""
+        self.cache.refresh(self.game)
+        if self.caller.keyring is not None:
+            self.keyrings.id_of(self.caller.token_hash)
+        self._require_seat()
+
+    def _require_seat(self) -> None:
+        if self.seat is not None:
+            self.caller._replace(stated_seat=self.seat).seat_in(self.game, self.game.history)
+
+
+class Access:
+    def __init__(
+        self, store: Store, cache: GameCache, keyrings: Keyrings, now: Callable[[], str]
+    ) -> None:
+        self._store, self._cache, self._keyrings, self._now = store, cache, keyrings, now
+
+    def caller(self, token: str, stated_seat: int | None = None) -> Caller:
+        hashed = token_hash(token)
+        keyring = self._keyrings.id_of(hashed) if token.startswith(KEYRING_PREFIX) else None
+        return Caller(hashed, keyring, stated_seat)
+
+    def authority(self, game: CachedGame, caller: Caller, seat: int | None = None) -> Authority:
+        return Authority(self._cache, self._keyrings, game, caller, seat)
+
+    def player(self, game: CachedGame, token: str, stated_seat: int | None) -> Reader:
+        """The history is taken first, so that no token is shown what came after it was replaced."""
+        history, caller = game.history, self.caller(token, stated_seat)
+        if history.state.status == "waiting" or not caller.seats_in(game, history):
+            self._cache.refresh(game)  # seats and tokens may have changed on another server
+            history, caller = game.history, self.caller(token, stated_seat)
+        return Reader(history, caller, caller.seat_in(game, history))
+
+    def reader(self, game: CachedGame, token: str | None, stated_seat: int | None) -> Reader:
+        """As `player`, where anyone may read. A host sees what a spectator does."""
+        if token is None or Caller(token_hash(token)).is_host_of(game.history):
+            return Reader(game.history)
+        return self.player(game, token, stated_seat)
+
+    def replace_token(
+        self, game: CachedGame, caller: Caller, token: str, nonce: bytes
+    ) -> tuple[int, str]:
+        """The seat and its new token. With the same nonce, the old token gets that again."""
+        stated = "" if caller.keyring is None else caller.stated_seat
+        new = derived_token(game.secret, f"replace {token} {stated}", nonce)
+        authority = self.authority(game, caller)
+        while True:
+            authority.confirm()
+            history, replaced = game.history, game.replaced
+            if (seat := _seat_given(game, caller, token_hash(new))) is not None:
+                return seat, new
+            seat = caller.seat_in(game, history)
+            row = replaced.next_row(
+                history.landmarks.seating.holders[seat], token_hash(new), self._now()
+            )
+            ends = [replaced.end, *authority.ends()]
+            if history.state.status == "waiting":  # the seat may be freed meanwhile
+                ends.append(End(game.id, history.version))
+            with suppress(Conflict):
+                self._store.append([row], continues=history.stored_head, ends=ends)
+                self._cache.refresh(game)
+                return seat, new
+
+
+def _seat_given(game: CachedGame, caller: Caller, new_hash: str) -> int | None:
+    """The seat that got this token when the same request was first sent, if it has been."""
+    if caller.keyring is None:
+        return next(iter(Caller(new_hash).seats_in(game, game.history)), None)
+    # A keyring outlives the tokens that it hands out, so its repeat must not bring one back.
+    version = game.replaced.join_given(game.stored, new_hash)
+    if version is None:
+        return None
+    joined = game.history.entry(version).event
+    assert joined.type == "player_joined"
+    return joined.seat

@@ -1,0 +1,1 @@
+"""The server's own thinking: its bots' seats, and the endgame analysis."""

@@ -1,0 +1,12 @@
+"""One move of a built-in bot, kept apart so that a background process imports only the rules."""
+
+from collections.abc import Sequence
+
+from durak.bots import make_bot
+from durak.engine.views import View
+from durak.model.actions import Action, parse_action
+from durak.model.wire import EventJson
+
+
+def choose_move(bot: str, seed: int, view: View, events: Sequence[EventJson]) -> Action:
+    return parse_action(make_bot(bot, seed)(view, events))

@@ -1,0 +1,1 @@
+"""When a turn's time runs out, allowing for outages."""

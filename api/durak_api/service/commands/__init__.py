@@ -1,0 +1,1 @@
+"""All that writes to a game: creating, joining, moving and rematches."""

@@ -1,0 +1,126 @@
+"""Playing a game, and seeing it as it stands."""
+
+from typing import NamedTuple
+
+from durak.engine.referee import Referee, book_of, decide
+from durak.engine.views import View
+from durak.errors import InvalidInput, Refusal
+from durak.model.actions import CLAIM_TIMEOUT
+from durak.model.commands import Act
+from durak.model.state import State
+from durak_api.audit.format.signed_moves import (
+    require_portable,
+    require_within_reach,
+    with_signature,
+)
+from durak_api.service.access.callers import Authority
+from durak_api.service.clock_and_luck import ClockAndLuck
+from durak_api.service.clocks.turn_clock import TurnClock
+from durak_api.service.commands.committing import Committer, Decision, Done
+from durak_api.service.commands.idempotency import Retry
+from durak_api.service.problems import Problem, rule_violation
+from durak_api.service.state.cache import CachedGame
+from durak_api.service.state.history import History
+from durak_api.util.times import parse_time
+
+
+class Expected(NamedTuple):
+    """Where the sender of an action believes the game to be."""
+
+    version: int | None = None
+    bout: int | None = None
+
+    def check(self, state: State) -> None:
+        bout = None if state.open_round is None else state.open_round.bout_number
+        if self.version not in (None, state.version):
+            detail = f"The game is at version {state.version}, not {self.version}."
+        elif self.bout not in (None, bout):
+            detail = f"The game is {f'at bout {bout}' if bout else 'in no bout'}, not {self.bout}."
+        else:
+            return
+        raise Problem("stale_version", detail, version=state.version)
+
+
+class Sender(NamedTuple):
+    """What comes with an action that a client sends, as opposed to one of the server's bots."""
+
+    authority: Authority
+    since: int  # the version at which the caller's seat was taken
+    retry: Retry | None = None
+    signature: str | None = None
+    seen_version: int | None = None  # that the signature covers. By default, the newest
+
+
+class Games:
+    def __init__(self, commits: Committer, clock: TurnClock, clock_and_luck: ClockAndLuck) -> None:
+        self._commits, self._clock, self._clock_and_luck = commits, clock, clock_and_luck
+
+    def act(
+        self, game: CachedGame, command: Act, expected: Expected, sender: Sender | None = None
+    ) -> Done:
+        seat, is_claim = command.seat, command.action.type == CLAIM_TIMEOUT
+
+        def choose(history: History) -> Decision:
+            state = history.state
+            expected.check(state)
+            if is_claim and state.setup.seconds_per_move:
+                self._clock.outages.beat()
+            waited_ms = self._waited_ms(self._turn_began_ms(history))
+            chance = self._clock_and_luck.chance(game.secret)
+            try:
+                whole = _signed(command._replace(waited_ms=waited_ms), sender, history)
+                events = decide(state, whole, chance)
+            except Refusal as refusal:
+                legal = Referee(book_of(state)).legal_actions(state, seat, waited_ms)
+                raise rule_violation(refusal, legal) from None
+            except InvalidInput as reason:
+                raise Problem("not_applicable", str(reason)) from None
+            if is_claim:  # a verifier reads the wait from the two dates
+                return Decision(events, earliest_ms=parse_time(history.head.at) + waited_ms)
+            return Decision(events)
+
+        if sender is None:
+            return self._commits.run(game, choose, None)
+        # Whoever had a hosted seat before must not use up its keys.
+        scope = f"seat {seat}" + (f" since {sender.since}" if game.state.setup.hosted else "")
+        memo = self._commits.memo(sender.retry, game.id, scope)
+        return self._commits.run(game, choose, memo, sender.authority)
+
+    def view_now(self, history: History, seat: int | None) -> View:
+        began_ms = self._turn_began_ms(history)
+        return history.view(history.state, seat, self._waited_ms(began_ms), began_ms)
+
+    def view_after(self, done: Done, seat: int | None) -> View:
+        """The view at the moment of a command, which is the same for a repeat of it."""
+        began_ms = None
+        if _clock_seconds(done.state):
+            last = done.history.entry(done.state.version)
+            began_ms = self._clock.noticed_ms(done.history.id, last.at, last.hash)
+        return done.history.view(done.state, seat, began_ms=began_ms)
+
+    def _turn_began_ms(self, history: History) -> int | None:
+        if seconds := _clock_seconds(history.state):
+            return self._clock.began_ms(history.id, history.head.at, history.head.hash, seconds)
+        return None
+
+    def _waited_ms(self, began_ms: int | None) -> int:
+        return 0 if began_ms is None else max(0, self._clock_and_luck.now_ms() - began_ms)
+
+
+def _clock_seconds(state: State) -> int | None:
+    """`None` if no clock is running."""
+    return state.setup.seconds_per_move if state.status == "playing" else None
+
+
+def _signed(command: Act, sender: Sender | None, history: History) -> Act:
+    if sender is None or sender.signature is None:
+        return command
+    seen_version = history.version if sender.seen_version is None else sender.seen_version
+    try:
+        require_within_reach(seen_version, history.state)
+    except InvalidInput as reason:
+        raise Problem("stale_version", str(reason), version=history.version) from None
+    command = with_signature(command, sender.signature, history.state, history.since(seen_version))
+    assert command.signed is not None
+    require_portable(command.signed)
+    return command

@@ -1,0 +1,1 @@
+"""The lobby and the keyrings' lists: how an append changes them, and their pages."""

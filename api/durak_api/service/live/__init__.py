@@ -1,0 +1,1 @@
+"""Waiting for new events, in one game or in a feed."""

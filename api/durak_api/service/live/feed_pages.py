@@ -1,0 +1,127 @@
+"""Reading a feed. It costs what it returns: no game is replayed."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any, NamedTuple
+
+import orjson
+from eventsourcing.persistence import StoredEvent
+
+from durak.model.wire import event_json, parse_event
+from durak_api.service.pacing import EVENTS_PER_SLICE, Pacer, give_way
+from durak_api.service.problems import Problem
+from durak_api.service.state.log import full_event
+from durak_api.service.state.stored_game import UNREADABLE
+from durak_api.store.base import Store
+from durak_api.store.errors import Damaged
+from durak_api.store.read_models.feed_index import PUBLIC, FeedIndex
+from durak_api.store.rows import Row, from_stored
+
+logger = logging.getLogger("durak.feeds")
+START, NOW = "start", "now"
+CURSOR_PATTERN = f"^({START}|{NOW}|[0-9]{{1,15}}-[0-5]-[0-9]{{1,9}}-[0-9a-f]{{16}})$"
+_MOST_BYTES = 1024 * 1024  # of a page's events, since one may hold 256 arranged decks
+
+
+class Page(NamedTuple):
+    events: list[dict[str, Any]]
+    cursor: str
+
+
+class _Item(NamedTuple):
+    """A row of a feed. The one for taking a seat also stands for the game's events before it."""
+
+    place: int
+    seat: int
+    row: Row
+
+    def cursor(self, version: int) -> str:
+        """It holds the public hash. A digest of the stored event would give its cards away."""
+        mark = f"{self.row.body.get('hash', '')!s:0<16.16}"
+        return f"{self.place}-{self.seat}-{version}-{mark}"
+
+
+class FeedPages:
+    def __init__(self, store: Store) -> None:
+        self._store, self._index = store, FeedIndex(store.position_column)
+
+    def read(self, feed: str, cursor: str, limit: int) -> Page:
+        if cursor == NOW:
+            last = [self._item(*row) for row in self._store.query(self._index.last_row(feed))]
+            return Page([], last[0].cursor(last[0].row.originator_version) if last else START)
+        events, size, pause = list[dict[str, Any]](), 0, Pacer()
+        for item, row in islice(self._after(feed, cursor, limit), limit):
+            pause()  # after the read, since the reads of several readers may end together
+            after_it = item.cursor(row.originator_version)
+            with suppress(Damaged):
+                event = _shown(row, None if feed == PUBLIC else item.seat, after_it)
+                size += len(orjson.dumps(event)) + 1
+                if events and size > _MOST_BYTES:
+                    break
+                events.append(event)
+            cursor = after_it
+        return Page(events, cursor)
+
+    def _after(self, feed: str, cursor: str, limit: int) -> Iterator[tuple[_Item, Row]]:
+        """Each query starts at the row last read, which proves that the store still has it."""
+        wanted = min(limit, EVENTS_PER_SLICE) + 1
+        while True:
+            place, seat, version = (0, 0, 0) if cursor == START else map(int, cursor.split("-")[:3])
+            rows = self._store.query(self._index.rows_from(feed, place, seat, wanted))
+            items = (self._item(*row) for row in rows)
+            if cursor != START:
+                item = next(items, None)
+                if item is None or item.cursor(version) != cursor or not _covers(item, version):
+                    detail = "This feed does not have that cursor's event. Start again with none."
+                    raise Problem("stale_cursor", detail)
+                yield from self._events_of(item, after=version)
+            for item in items:
+                is_join = item.row.type == "player_joined" and feed != PUBLIC
+                takes_seat = is_join and item.row.body.get("data", {}).get("seat") == item.seat
+                yield from self._events_of(item, 0 if takes_seat else _version(item) - 1)
+                cursor = item.cursor(_version(item))
+            if len(rows) < wanted:
+                return
+
+    def _item(
+        self, place: int, seat: int, game: str, version: int, topic: str, state: bytes | None
+    ) -> _Item:
+        try:
+            if state is not None:
+                return _Item(place, seat, from_stored(StoredEvent(game, version, topic, state)))
+            give_way()
+            return _Item(place, seat, self._store.read(game, version - 1, 1)[0])
+        except (Damaged, TypeError, IndexError):
+            return _Item(place, seat, Row(game, version, "", {}))
+
+    def _events_of(self, item: _Item, after: int) -> Iterator[tuple[_Item, Row]]:
+        game, own = item.row.originator_id, _version(item)
+        for start in range(after, own - 1, EVENTS_PER_SLICE):
+            with suppress(Damaged):
+                earlier = self._store.read(game, start, min(EVENTS_PER_SLICE, own - 1 - start))
+                yield from ((item, row) for row in earlier)
+        if after < own:
+            yield item, item.row
+
+
+def _version(item: _Item) -> int:
+    return item.row.originator_version
+
+
+def _covers(item: _Item, version: int) -> bool:
+    is_part_way = item.row.type == "player_joined" and 0 < version < _version(item)
+    return is_part_way or version == _version(item)
+
+
+def _shown(row: Row, seat: int | None, cursor: str) -> dict[str, Any]:
+    """As the seat saw it when it happened. One damaged game must not stop a feed for all."""
+    game, version = row.originator_id, row.originator_version
+    try:
+        event = event_json(parse_event(full_event(row)), version, seat, revealed=False)
+        event["at"], event["hash"] = row.body["at"], row.body["hash"]
+    except UNREADABLE:
+        logger.error("game %.8s is damaged: a feed leaves out version %d", game, version)
+        raise Damaged(game, version, "cannot be read as an event") from None
+    return {**event, "game": game, **({} if seat is None else {"seat": seat}), "cursor": cursor}

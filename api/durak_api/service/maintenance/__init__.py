@@ -1,0 +1,1 @@
+"""An operator's work on a whole store: auditing, exporting and rebuilding."""

@@ -1,0 +1,75 @@
+"""A read model: which places in the log each feed shows, and for which seat."""
+
+from typing import NamedTuple
+
+from durak_api.store.read_models.lobby import Statement
+
+PUBLIC = "public"  # any other feed has a keyring's id
+_MOST_BYTES_OF_A_SMALL_EVENT = 4096  # only `game_created` can have more, with arranged deals
+
+
+class Span(NamedTuple):
+    """The versions of a game that a feed shows for one seat. The public feed uses seat 0."""
+
+    feed: str
+    seat: int
+    first: int
+    last: int
+
+
+class FeedIndex:
+    def __init__(self, position_column: str) -> None:
+        self._position = f"e.{position_column}"
+        self._of_game = "FROM stored_events e WHERE originator_id = ?"
+
+    def add(self, game: str, span: Span) -> Statement:
+        """It follows the events in their transaction, so a feed has the log's order."""
+        return (
+            f"INSERT INTO durak_feeds SELECT ?, {self._position}, ? {self._of_game} "
+            "AND originator_version BETWEEN ? AND ?",
+            (span.feed, span.seat, game, span.first, span.last),
+        )
+
+    def remove(self, game: str) -> Statement:
+        places = f"SELECT {self._position} {self._of_game}"
+        return f"DELETE FROM durak_feeds WHERE place IN ({places})", (game,)
+
+    def spans_of(self, game: str) -> Statement:
+        """Each unbroken run of the game's versions that a feed has for a seat."""
+        # Within a run, a version and its rank differ by the same amount.
+        rank = "row_number() OVER (PARTITION BY feed, seat ORDER BY originator_version)"
+        rows = (
+            f"SELECT feed, seat, originator_version AS version, originator_version - {rank} AS run "
+            f"FROM stored_events e JOIN durak_feeds ON place = {self._position} "
+            "WHERE originator_id = ?"
+        )
+        runs = f"SELECT feed, seat, min(version), max(version) FROM ({rows}) AS shown"
+        return f"{runs} GROUP BY feed, seat, run", (game,)
+
+    def rows_from(self, feed: str, place: int, seat: int, limit: int) -> Statement:
+        """The place, seat and stored event of each row, from this one on."""
+        page = (
+            "SELECT place, seat FROM durak_feeds WHERE feed = ? AND (place, seat) >= (?, ?) "
+            "ORDER BY place, seat LIMIT ?"
+        )
+        return self._with_events(page), (feed, place, seat, limit)
+
+    def last_row(self, feed: str) -> Statement:
+        page = (
+            "SELECT place, seat FROM durak_feeds WHERE feed = ? "
+            "ORDER BY place DESC, seat DESC LIMIT 1"
+        )
+        return self._with_events(page), (feed,)
+
+    def feeds_between(self, after: int, through: int) -> Statement:
+        sql = "SELECT DISTINCT feed FROM durak_feeds WHERE place > ? AND place <= ?"
+        return sql, (after, through)
+
+    def _with_events(self, page: str) -> str:
+        """A large event comes as null, since a page of them would be megabytes."""
+        state = f"CASE WHEN length(state) <= {_MOST_BYTES_OF_A_SMALL_EVENT} THEN state END"
+        return (
+            f"SELECT place, seat, originator_id, originator_version, topic, {state} "
+            f"FROM ({page}) AS page JOIN stored_events e ON {self._position} = place "
+            "ORDER BY place, seat"
+        )

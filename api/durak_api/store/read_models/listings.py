@@ -1,0 +1,125 @@
+"""All the read models' rows for one game, and the rows that belong to no game."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import orjson
+
+from durak_api.store.base import Store
+from durak_api.store.read_models.feed_index import FeedIndex, Span
+from durak_api.store.read_models.lobby import Statement, name_key, unlist_name
+
+_BY_GAME = ("durak_lobby", "durak_bot_turns", "durak_keyring_seats")
+_NAMES_PAGE = 1000
+
+
+class LobbyRow(NamedTuple):
+    created_ms: int
+    status: str
+    preset: str
+    revision: int
+    summary: str
+
+
+class SeatRow(NamedTuple):
+    seat: int
+    keyring: str
+    created_ms: int
+    version: int
+    standing: str
+    summary: str
+
+
+class Listing(NamedTuple):
+    """What the read models say of one game. Each field is named for its reader."""
+
+    lobby: LobbyRow | None = None
+    lobby_names: frozenset[str] = frozenset()  # those that find the lobby's row under every filter
+    bot_turns: bool = False
+    keyring_lists: frozenset[SeatRow] = frozenset()
+    feeds: frozenset[Span] = frozenset()
+
+    def differences(self, other: "Listing") -> list[str]:
+        return [name for name in self._fields if getattr(self, name) != getattr(other, name)]
+
+
+class Stray(NamedTuple):
+    """Rows that no game's `Listing` includes."""
+
+    table: str
+    game: str | None
+    deletion: Statement
+
+
+def stored_listing(store: Store, game: str) -> Listing:
+    """It takes several queries, so it is whole only if the game did not move meanwhile."""
+
+    def rows(columns: str, table: str) -> list[tuple[Any, ...]]:
+        return store.query((f"SELECT {columns} FROM {table} WHERE id = ?", (game,)))
+
+    listed = rows("created, status, preset, revision, summary", "durak_lobby")
+    lobby = LobbyRow(*listed[0]) if listed else None
+    seats = rows("seat, keyring, created, version, standing, summary", "durak_keyring_seats")
+    spans = store.query(FeedIndex(store.position_column).spans_of(game))
+    return Listing(
+        lobby,
+        frozenset(() if lobby is None else _findable_names(store, game, lobby)),
+        bool(rows("since", "durak_bot_turns")),
+        frozenset(SeatRow(*row) for row in seats),
+        frozenset(Span(*row) for row in spans),
+    )
+
+
+def unlist(game: str, stored: Listing) -> list[Statement]:
+    """Take a game out of everything but the feeds."""
+    deletions: list[Statement] = [(f"DELETE FROM {t} WHERE id = ?", (game,)) for t in _BY_GAME]
+    if lobby := stored.lobby:  # names have no index by game, so they go by their key
+        deletions += [unlist_name(game, lobby.created_ms, key) for key in names_in(lobby.summary)]
+    return deletions
+
+
+def names_in(summary: str | None) -> frozenset[str]:
+    """None are in a summary that is missing or damaged."""
+    try:
+        return frozenset(name_key(each["name"]) for each in orjson.loads(summary or "")["players"])
+    except (ValueError, LookupError, TypeError):
+        return frozenset()
+
+
+def strays(store: Store) -> Iterator[Stray]:
+    position = store.position_column
+    no_game = "NOT EXISTS (SELECT 1 FROM stored_events WHERE originator_id = id)"
+    # A place that a damaged game has lost is that game's fault, and shows nothing.
+    no_games_event = (
+        f"place > (SELECT coalesce(max({position}), 0) FROM stored_events) OR EXISTS (SELECT 1 "
+        f"FROM stored_events e WHERE e.{position} = place AND length(originator_id) <> 32)"
+    )
+    conditions = dict.fromkeys(_BY_GAME, no_game) | {"durak_feeds": no_games_event}
+    for table, condition in conditions.items():
+        if store.query((f"SELECT 1 FROM {table} WHERE {condition} LIMIT 1", ())):
+            yield Stray(table, None, (f"DELETE FROM {table} WHERE {condition}", ()))
+    yield from _stray_names(store)
+
+
+def _findable_names(store: Store, game: str, lobby: LobbyRow) -> Iterator[str]:
+    sql = (
+        "SELECT 1 FROM durak_lobby_names WHERE name = ? AND id = ? AND created = ? "
+        "AND status = ? AND preset = ? AND revision = ?"
+    )
+    return (
+        name for name in names_in(lobby.summary) if store.query((sql, (name, game, *lobby[:4])))
+    )
+
+
+def _stray_names(store: Store) -> Iterator[Stray]:
+    sql = (
+        "SELECT name, n.created, n.id, summary FROM durak_lobby_names n "
+        "LEFT JOIN durak_lobby l ON l.id = n.id AND l.created = n.created "
+        f"WHERE (name, n.created, n.id) > (?, ?, ?) ORDER BY 1, 2, 3 LIMIT {_NAMES_PAGE}"
+    )
+    after: tuple[Any, ...] = ("", 0, "")
+    while page := store.query((sql, after)):
+        for name, created, game, summary in page:
+            if name not in names_in(summary):
+                yield Stray("durak_lobby_names", game, unlist_name(game, created, name))
+        after = page[-1][:3]

@@ -1,0 +1,190 @@
+"""Runs a rule's worked example and reports what came of it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from durak.engine.referee import Referee
+from durak.errors import InvalidInput, Refusal
+from durak.model import events as e
+from durak.model.actions import parse_actions
+from durak.model.cards import SUIT, card_set, cards_in, size_of
+from durak.model.chance import StatedChance
+from durak.model.commands import Act, Cancel, CreateGame, FreeSeat, Join, Signed, TableCommand
+from durak.model.evolve import replay
+from durak.model.options import Options, resolve_options, revision_of
+from durak.model.position_input import parse_position
+from durak.model.state import Deal, Out, Round, State, Tally, new_bout, new_round
+from durak.rules.book import Rulebook
+from durak.rules.example import EXAMPLE_TRUMPS, Example
+from durak.rules.rule import Rule
+
+_COMMITMENT = "0" * 64
+_QUOTED = {"same-commitment": _COMMITMENT, "other-commitment": "1" * 64}
+_MANNER = re.compile("(?:(for_leaver|forged|signed)(?:-([0-9]+))? )?(.*)")
+
+
+def options_of(example: Example) -> Options:
+    seats = {"players": len(example.hands)} if example.hands else {}
+    options = resolve_options({**seats, **example.rules})
+    return options._replace(
+        from_position=example.arranged and bool(example.hands),
+        hosted=example.hosted,
+        signatures=bool(example.signers),
+    )
+
+
+def revision_for(rule: Rule[Any], example: Example) -> int:
+    """An example is played under the first revision that has its options and its rule's wording."""
+    return max(rule.since_revision, revision_of(options_of(example)))
+
+
+def steps_of(example: Example) -> list[str]:
+    return [step.strip() for step in example.play.split(",") if step.strip()]
+
+
+def start_of(example: Example, referee: Referee) -> State:
+    if example.arranged and example.hands:
+        return _created_from_position(example, referee)
+    deals = (e.ArrangedDeal(tuple(example.deck.split()), example.dealer),)
+    create = CreateGame(
+        "example",
+        referee.book.options,
+        _COMMITMENT,
+        seconds_per_move=example.seconds_per_move,
+        deals=deals if example.arranged else (),
+        hosted=example.hosted,
+        signatures=bool(example.signers),
+    )
+    state = replay(referee.create(create))
+    if not example.hands:
+        return state
+
+    seats = range(len(example.hands))
+    keys = dict.fromkeys(example.signers, "key")
+    return state._replace(
+        players=tuple(e.PlayerJoined(s, f"Seat {s}", public_key=keys.get(s)) for s in seats),
+        scores=tuple(example.scores or (0 for _ in seats)),
+        round=position_of(example, referee.book),
+    )
+
+
+def _created_from_position(example: Example, referee: Referee) -> State:
+    given = {name: getattr(example, name) for name in ("hands", "pile", "attacker", "scores")}
+    options = referee.book.options
+    position = parse_position({**given, "trump": EXAMPLE_TRUMPS}, options.deck_size)
+    state = replay(referee.create(CreateGame("example", options, _COMMITMENT, position=position)))
+    for seat in range(options.players):
+        state = replay(referee.join(state, Join(f"Seat {seat}"), StatedChance({}, {})), state)
+    return state
+
+
+def position_of(example: Example, book: Rulebook) -> Round:
+    hands = tuple(card_set(hand.split()) for hand in example.hands)
+    pile = tuple(example.pile.split())
+    dealer = len(hands) - 1 if example.dealer is None else example.dealer
+    deal = Deal(
+        example.round, dealer, pile[-1] if pile else None, SUIT[EXAMPLE_TRUMPS], first_bout=1
+    )
+    round = new_round(deal, hands, pile)
+    defender = book.defender(round.card_counts(), example.attacker)
+    if defender is None:
+        raise InvalidInput("Nobody can defend in this position.")
+    out = tuple(seat for seat, hand in enumerate(hands) if not hand)
+    return replace(
+        round,
+        bout=new_bout(example.attacker, defender),
+        tally=Tally(example.idle_bouts, at_last_discard=0, at_last_draw=0),
+        out=Out(out, first=out[:1]),
+    )
+
+
+class Played(NamedTuple):
+    state: State | None
+    refused: str | None
+
+
+def run(example: Example, book: Rulebook) -> dict[str, Any]:
+    """Every fact that an example's `then` may state, as the engine finds it under these rules."""
+    referee = Referee(book)
+    state, refused = play_out(example, referee)
+    return {"refused": refused, **({} if state is None else _facts(referee, state))}
+
+
+def play_out(example: Example, referee: Referee) -> Played:
+    next_round = example.round + 1 if example.hands else 1
+    cuts = [tuple(cut.split()) for cut in example.cuts]
+    chance = StatedChance({}, {next_round: tuple(example.deck.split())}, cuts)
+    state, waited_ms, earlier = None, 0, list[list[e.Event]]()
+    try:
+        state = start_of(example, referee)
+        for step in steps_of(example):
+            word, _, rest = step.partition(" ")
+            if word == "wait":
+                waited_ms += int(rest) * 1000
+                continue
+            events = referee.decide(state, _command(word, rest, waited_ms, earlier), chance)
+            earlier.append(events)
+            state, waited_ms = replay(events, state), 0
+    except Refusal as refusal:
+        return Played(state, refusal.rule)
+    return Played(state, None)
+
+
+def _command(
+    word: str, rest: str, waited_ms: int, earlier: Sequence[Sequence[e.Event]]
+) -> TableCommand:
+    """`earlier` has the events of each step so far."""
+    if word == "join" and rest.isdecimal():
+        return Join("Player", seat=int(rest))
+    if word == "join":
+        return Join("Player", commitment=_QUOTED[rest] if rest else None)
+    if word == "free":
+        return FreeSeat(int(rest))
+    if word == "cancel":
+        return Cancel()
+    [(manner, steps_ago, words)] = _MANNER.findall(rest)[:1]
+    action, *further = parse_actions(words)
+    signed = None
+    if manner in ("signed", "forged"):
+        missed = earlier[len(earlier) - int(steps_ago or 0) :]
+        unseen = tuple(event for events in missed for event in events)
+        signed = Signed("signature", 0, is_genuine=manner == "signed", unseen=unseen)
+    return Act(int(word), action, waited_ms, tuple(further), manner == "for_leaver", signed)
+
+
+def mismatches(example: Example, book: Rulebook) -> dict[str, Any]:
+    """The facts that came out otherwise than the example says. A refusal must be expected."""
+    found = run(example, book)
+    expected = {"refused": None, **example.then}
+    return {k: found.get(k) for k, v in expected.items() if k not in found or found[k] != v}
+
+
+def _facts(referee: Referee, state: State) -> dict[str, Any]:
+    turn = referee.turn(state)
+    facts: dict[str, Any] = {
+        "status": state.status,
+        "scores": list(state.scores),
+        "winners": list(state.winners or ()),
+        "left": list(state.left),
+        "seated": [player.seat for player in state.players],
+        "turn": turn,
+        "legal": "" if turn is None else ", ".join(map(str, referee.legal_actions(state, turn))),
+    }
+    if state.last_result is not None:
+        facts["durak"] = state.last_result.durak
+    if round := state.round:
+        facts |= {
+            "round": round.deal.number,
+            "dealer": round.deal.dealer,
+            "trump_card": round.deal.trump_card,
+            "hands": [" ".join(cards_in(hand)) for hand in round.hands],
+            "pile_count": len(round.pile),
+            "discard_count": size_of(round.discard),
+            "attacker": round.bout.attacker,
+            "defender": round.bout.defender,
+            "table": " ".join("/".join(filter(None, pair)) for pair in round.bout.pairs()),
+            "out": list(round.out.seats),
+        }
+    return facts

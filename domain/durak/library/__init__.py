@@ -1,0 +1,1 @@
+"""What a program calls to play with no server: `Game`, `imagine` and `solve`."""

@@ -1,0 +1,174 @@
+"""A whole game from what one seat has seen: the round is dealt anew and played again."""
+
+import random
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from durak.engine.referee import book_of
+from durak.engine.soundness import every_card_is_in_one_place
+from durak.engine.views import View
+from durak.errors import DurakError, InvalidInput
+from durak.library.event_log import Log
+from durak.library.game import Game, resume
+from durak.library.hidden_deal import HiddenDeal
+from durak.library.seeds import Seed, chance_from, seed_bytes
+from durak.model import events as e
+from durak.model.cards import SAME_SUIT, card_set, cards_in, ordered_deck
+from durak.model.evolve import replay
+from durak.model.options import resolve_options
+from durak.model.state import Deal, State, new_round
+from durak.model.wire import EventJson, parse_event, parse_packs
+from durak.packs import PackSource, load_packs
+from durak.rules import questions as q
+from durak.rules.questions import Dealt
+
+# On average, a lead that came of a shuffle is matched in no more tries than there are seats.
+_MOST_TRIES = 200_000
+_WAYS_TO_LEAVE = (e.type_of(e.Resigned), e.type_of(e.TimedOut))
+_MISMATCH = "The view and the events are not those of one game, as one seat sees it."
+
+
+def imagine(
+    view: View, events: Sequence[EventJson], *, seed: Seed, packs: Iterable[PackSource] = ()
+) -> Game:
+    """A game that agrees with all that this view's seat has seen in the round.
+
+    Every deal that agrees is equally likely, and `seed` chooses one and shuffles the later rounds.
+    `events` must cover the round up to the view's version. `packs` are the game's rule packs, if
+    this process has not loaded them.
+    """
+    load_packs(packs)
+    material = b"imagine " + seed_bytes(seed)
+    try:
+        state, log = _imagined(view, _this_round(view, events), random.Random(material))
+    except DurakError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise InvalidInput(_MISMATCH) from error
+    return resume(state, log, chance_from(material))
+
+
+def _this_round(view: View, events: Sequence[EventJson]) -> list[EventJson]:
+    if view["round"] is None or view["round"]["turn"] is None:
+        raise InvalidInput("Only a game in which someone has the turn can be imagined.")
+    last = view["version"]
+    seen = [event for event in events if event["version"] <= last]
+    starts = [index for index, event in enumerate(seen) if event["type"] in e.ROUND_OPENINGS]
+    seen = seen[starts[-1] :] if starts else []
+    versions = [event["version"] for event in seen]
+    if not seen or versions != list(range(versions[0], last + 1)):
+        raise InvalidInput(f"The events must run from the start of the round to version {last}.")
+    return seen
+
+
+def _imagined(view: View, seen: list[EventJson], rng: random.Random) -> tuple[State, Log]:
+    state = _before_round(view, seen)
+    hidden = _hidden_deal(view, seen, state)
+    if seen[0]["type"] == "position_set":
+        dealt = hidden.sample(rng)
+        state = _with_position(state, parse_event(seen[0]), dealt)
+    else:
+        dealt = _with_the_same_lead(state, seen, hidden, rng)
+    log = Log(_with_cards(seen, dealt), state.version)
+    state = replay(log.own, state)
+
+    round, shown, you = state.round, view["round"], view["you"]
+    assert round is not None and shown is not None
+    if (
+        round.card_counts() != [player["card_count"] for player in view["players"]]
+        or (you is not None and cards_in(round.hands[you["seat"]]) != you["hand"])
+        or round.bout.pairs() != [(pair["attack"], pair["defense"]) for pair in shown["table"]]
+        or not every_card_is_in_one_place(state)
+    ):
+        raise InvalidInput(_MISMATCH)
+    first_bout = shown.get("bout", round.bout_number) - round.tally.bouts
+    round = replace(round, deal=round.deal._replace(first_bout=first_bout))
+    return state._replace(round=round), log
+
+
+def _before_round(view: View, seen: list[EventJson]) -> State:
+    players, result = view["players"], view["last_result"]
+    scores = tuple(player["score"] for player in players)
+    leaving = [event["data"]["seat"] for event in seen if event["type"] in _WAYS_TO_LEAVE]
+    setup = e.GameCreated(
+        id=view["id"],
+        rules=resolve_options(view["rules"]),
+        rules_revision=view.get("rules_revision", 1),
+        commitment=view["commitment"],
+        visibility=view["visibility"],
+        seconds_per_move=view["seconds_per_move"],
+        packs=parse_packs(view.get("packs", [])),
+    )
+    ended = None
+    if result is not None:
+        rule, number, scorers = result["rule"], result["round"], tuple(result["scorers"])
+        ended = e.RoundEnded(rule, number, result["durak"], (), scorers, scores, seed="")
+    return State(
+        setup,
+        version=seen[0]["version"] - 1,
+        players=tuple(e.PlayerJoined(p["seat"], p["name"], bot=p["bot"]) for p in players),
+        scores=scores,
+        round=None,
+        last_result=ended,
+        winners=None,
+        left=tuple(p["seat"] for p in players if p.get("left") and p["seat"] not in leaving),
+    )
+
+
+def _hidden_deal(view: View, seen: list[EventJson], state: State) -> HiddenDeal:
+    deck, you = ordered_deck(state.setup.rules.deck_size), view["you"]
+    if seen[0]["type"] == "position_set":
+        data = seen[0]["data"]
+        face_up = {*data["discard"], *(card for pair in data["table"] for card in pair.values())}
+        hidden = HiddenDeal([card for card in deck if card not in face_up], data["card_counts"])
+    else:
+        hidden = HiddenDeal(deck, [seen[1]["data"]["count"]] * len(state.players))
+    hidden.follow(seen, None if you is None else you["seat"])
+    if you is not None:
+        hidden.see(you["seat"], you["hand"])
+    return hidden
+
+
+def _with_position(state: State, laid: e.Event, dealt: Dealt) -> State:
+    assert laid.type == "position_set"
+    position = e.Position(
+        hands=dealt.hands,
+        pile=dealt.pile,
+        trump=laid.trump,
+        attacker=laid.attacker,
+        table=laid.table,
+        taking=laid.taking,
+        discard=laid.discard,
+        scores=state.scores,
+    )
+    rules = state.setup.rules._replace(from_position=True)
+    return state._replace(setup=state.setup._replace(rules=rules, position=position))
+
+
+def _with_the_same_lead(
+    state: State, seen: list[EventJson], hidden: HiddenDeal, rng: random.Random
+) -> Dealt:
+    """Who led tells of the hands as they were dealt, wherever the lowest trump leads."""
+    book = book_of(state)
+    cards, trump, lead = (event["data"] for event in seen[1:4])
+    deal = Deal(cards["round"], cards["dealer"], trump["card"], SAME_SUIT[trump["card"]], 1)
+    for _ in range(_MOST_TRIES):
+        dealt = hidden.sample(rng)
+        round = new_round(deal, tuple(map(card_set, dealt.hands)), dealt.pile)
+        if book.ask(q.FIRST_ATTACKER, book, round).value == lead["seat"]:
+            return dealt
+    raise InvalidInput(f"No deal was found that gives seat {lead['seat']} the lead.")
+
+
+def _with_cards(seen: list[EventJson], dealt: Dealt) -> Iterable[e.Event]:
+    pile = dealt.pile
+    for event in seen:
+        if event["type"] == "cards_dealt":
+            hands = [{"cards": hand} for hand in dealt.hands]
+            yield parse_event({**event, "private": {"hands": hands, "pile": pile}})
+        elif event["type"] == "cards_drawn":
+            count = event["data"]["count"]
+            yield parse_event({**event, "private": {"cards": pile[:count]}})
+            pile = pile[count:]
+        else:
+            yield parse_event(event)

@@ -1,0 +1,172 @@
+"""State from events. This module imports no rule, so a change of rule cannot change a past game."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import assert_never
+
+from durak.errors import InvalidInput
+from durak.model import events as e
+from durak.model.cards import JUST, NO_CARD, SAME_SUIT, Card, CardSet, card_set
+from durak.model.state import Bout, Deal, Out, Round, State, Tally, new_bout, new_round
+
+
+def replay(events: Iterable[e.Event], state: State | None = None) -> State:
+    """Fold `evolve` over a log, or over the rest of one."""
+    for event in events:
+        state = evolve(state, event)
+    if state is None:
+        raise InvalidInput("A log has at least one event.")
+    return state
+
+
+def evolve(state: State | None, event: e.Event) -> State:
+    """The state after one more event. A log starts from `None`."""
+    if state is None:
+        if event.type != "game_created":
+            raise InvalidInput(f"A log starts with game_created, not {event.type}.")
+        scores = (0,) * event.rules.players
+        return State(
+            event, 1, players=(), scores=scores, round=None, last_result=None, winners=None, left=()
+        )
+    if isinstance(event, e.RoundEvent):
+        if state.round is None:
+            raise InvalidInput(f"{event.type} cannot come before the deal.")
+        return state.with_round(evolve_round(state.round, event), 1)
+
+    state = state._replace(version=state.version + 1)
+    match event:
+        case e.PlayerJoined():
+            players = sorted((*state.players, event), key=lambda player: player.seat)
+            return state._replace(players=tuple(players))
+        case e.PlayerLeft():
+            return state._replace(players=tuple(p for p in state.players if p.seat != event.seat))
+        case e.CardsDealt():
+            first_bout = 1 if state.round is None else _next_unplayed_bout(state.round)
+            deal = Deal(event.round, event.dealer, None, NO_CARD, first_bout)
+            hands = tuple(map(card_set, event.hands))
+            return state._replace(round=new_round(deal, hands, event.pile))
+        case e.PositionSet():
+            if (position := state.setup.position) is None:
+                raise InvalidInput("This game has no position to set.")
+            round = round_at(position, event.defender, event.out)
+            return state._replace(round=round, scores=position.scores)
+        case e.RoundEnded():
+            return state._replace(scores=event.scores, last_result=event)
+        case e.GameEnded():
+            return state._replace(winners=event.winners)
+        case e.Resigned() | e.TimedOut():
+            return state._replace(left=(*state.left, event.seat))
+        case e.GameCreated() | e.DealerChosen() | e.GameCancelled() | e.ActionSigned():
+            return state  # what these bring about is in the events that follow them
+        case _:
+            assert_never(event)
+
+
+def evolve_round(round: Round, event: e.RoundEvent) -> Round:
+    match event.type:
+        case "attacked" | "defended" | "transferred":
+            hands = _without(round.hands, event.seat, event.card)
+            return round.after_move(hands, bout_after(round.bout, event))
+        case "taken" | "attack_ended" | "shown":
+            return round.after_move(round.hands, bout_after(round.bout, event))
+        case "bout_ended":
+            return _bout_ended(round, event)
+        case "cards_drawn":
+            return _cards_drawn(round, event)
+        case "went_out":
+            out = Out(round.out.seats + event.seats, first=round.out.first or event.seats)
+            return replace(round, out=out)
+        case "trump_revealed":
+            deal = round.deal._replace(trump_card=event.card, trumps=SAME_SUIT[event.card])
+            return replace(round, deal=deal)
+        case "first_attacker_chosen":
+            return replace(round, bout=new_bout(event.seat, event.defender))
+        case _:
+            assert_never(event)
+
+
+def bout_after(bout: Bout, move: e.MoveEvent) -> Bout:
+    attacker, defender = bout.attacker, bout.defender
+    attacks, defenses, unbeaten, taken = bout.attacks, bout.defenses, bout.unbeaten, bout.taken
+    match move.type:
+        case "attacked":
+            attacks += (move.card,)
+            unbeaten += (move.card,)
+        case "defended":
+            defenses, unbeaten = _beaten(bout, move)
+        case "transferred":
+            attacker, defender = move.seat, move.defender
+            attacks += (move.card,)
+            unbeaten += (move.card,)
+        case "shown":
+            attacker, defender = move.seat, move.defender
+        case "taken":
+            taken = True
+        case "attack_ended":
+            pass
+        case _:
+            assert_never(move)
+    return Bout(attacker, defender, attacks, defenses, unbeaten, taken, (*bout.moves, move))
+
+
+def _beaten(bout: Bout, move: e.Defended) -> tuple[e.Cards, e.Cards]:
+    """The defenses and the unbeaten attacks after a defense."""
+    if move.against is None:  # attacks are being answered in order
+        return (*bout.defenses, move.card), bout.unbeaten[1:]
+    answers = dict(bout.pairs()) | {move.against: move.card}
+    unbeaten = tuple(attack for attack, defense in answers.items() if defense is None)
+    return tuple(filter(None, answers.values())), unbeaten
+
+
+def round_at(position: e.Position, defender: int, out: e.Seats) -> Round:
+    """A discard counts as one earlier bout. The seats that are out went out together."""
+    attacker, trump = position.attacker, position.trump
+    bout = new_bout(attacker, defender)
+    for attack, defense in position.table:
+        bout = bout_after(bout, e.Attacked(attacker, attack))
+        if defense is not None:
+            bout = bout_after(bout, e.Defended(defender, defense, attack))
+    if position.taking:
+        bout = bout_after(bout, e.Taken(defender))
+    hands, earlier = tuple(map(card_set, position.hands)), 1 if position.discard else 0
+    deal = Deal(1, (attacker - 1) % len(hands), trump, SAME_SUIT[trump], first_bout=1 - earlier)
+    tally = Tally(earlier, at_last_discard=earlier, at_last_draw=0)
+    return Round(deal, hands, position.pile, bout, card_set(position.discard), tally, Out(out, out))
+
+
+def _next_unplayed_bout(round: Round) -> int:
+    return round.bout_number + 1 if round.bout.attacks else round.bout_number
+
+
+def _bout_ended(round: Round, event: e.BoutEnded) -> Round:
+    hands, discard = round.hands, round.discard
+    bouts, at_last_discard = round.tally.bouts + 1, round.tally.at_last_discard
+    if event.taken_by is None:
+        discard, at_last_discard = discard | card_set(event.cards), bouts
+    else:
+        hands = _with(hands, event.taken_by, event.cards)
+    if event.next_attacker is None or event.next_defender is None:
+        bout = new_bout(round.bout.attacker, round.bout.defender)
+    else:
+        bout = new_bout(event.next_attacker, event.next_defender)
+    tally = Tally(bouts, at_last_discard, round.tally.at_last_draw)
+    return Round(round.deal, hands, round.pile, bout, discard, tally, round.out)
+
+
+def _cards_drawn(round: Round, event: e.CardsDrawn) -> Round:
+    hands, pile = _with(round.hands, event.seat, event.cards), round.pile[len(event.cards) :]
+    at_last_draw = round.tally.bouts
+    tally = Tally(round.tally.bouts, round.tally.at_last_discard, at_last_draw)
+    return Round(round.deal, hands, pile, round.bout, round.discard, tally, round.out)
+
+
+def _with(hands: tuple[CardSet, ...], seat: int, cards: e.Cards) -> tuple[CardSet, ...]:
+    changed = [*hands]
+    changed[seat] |= card_set(cards)
+    return tuple(changed)
+
+
+def _without(hands: tuple[CardSet, ...], seat: int, card: Card) -> tuple[CardSet, ...]:
+    changed = [*hands]
+    changed[seat] &= ~JUST[card]
+    return tuple(changed)

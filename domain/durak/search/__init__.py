@@ -1,0 +1,1 @@
+"""Exact play of endgames, for the bots, the analysis and `solve`."""
