@@ -1,6 +1,7 @@
-"""Whole games of every kind that the first release could play."""
+"""Whole games of every kind that a release could play."""
 
 from scripts.generate import ROOT
+from tests.compatibility import second_games
 from tests.support.api import KNOWN_DEAL
 from tests.support.bounded import as_long_as
 
@@ -57,9 +58,14 @@ def cancelled(api):
     return table
 
 
-def finished_games(api):
-    whole = [played_out(api, rules) for rules in RULE_SETS]
-    return [*whole, against_bots(api), lost_on_time(api), resigned(api), cancelled(api)]
+def finished_games(api, release):
+    """The first is a whole series under revision 1."""
+    cut_short = (lost_on_time, resigned, cancelled)
+    if release == RELEASES[0]:
+        whole = [*(played_out(api, rules) for rules in RULE_SETS), against_bots(api)]
+    else:  # the first release's stricter contract has covered the other rule sets
+        whole = [played_out(api, RULE_SETS[0]), *second_games.finished_games(api)]
+    return [*whole, *(play(api) for play in cut_short)]
 
 
 def unfinished_games(api):

@@ -3,10 +3,36 @@ import pytest
 
 from tests.compatibility.games import RELEASES, finished_games, resigned, unfinished_games
 from tests.compatibility.released_contract import Breach
+from tests.compatibility.second_games import rematch_of
 from tests.support.api import KNOWN_DEAL, problem
+from tests.support.hosting import bearer, free, hosted, invite, join_with, keyring, page, try_join
+
+AS_TEXT = {"Content-Type": "text/plain"}
 
 
-def test_every_reply_of_whole_games_keeps_to_the_released_contract(checked, contract):
+def call_the_second_releases_routes(api, series):
+    """Those that its games have not called. Returns a keyring that holds a seat."""
+    written = series.get("/record", format="notation").text
+    for text, verdict in [(written, "legal"), ("Rules: chess", "unreadable")]:
+        reply = api.post("/v1/check?replay=true", content=text, headers=AS_TEXT)
+        assert reply.json()["verdict"] == verdict
+    rematch = rematch_of(series)
+    assert series.read("/rematch", 0)["game"]["id"] == rematch.id
+    assert api.post(f"{rematch.url}/token", headers=rematch.auth(0)).json()["seat"] == 0
+
+    ring = keyring(api)
+    join_with(ring, api.create(seconds_per_move=60))
+    ring = bearer(api.post("/v1/keyring/token", headers=ring).json()["token"])
+    assert api.get("/v1/keyring/games", headers=ring).json()["games"]
+    assert page(api)["events"] and page(api, ring)["events"]
+    for path in ("/v1/games", "/v1/presets", "/v1/rules"):
+        assert api.get(path, params={"revision": 2}).text != api.get(path).text
+    return ring
+
+
+def test_every_reply_of_whole_games_keeps_to_the_released_contract(
+    release, checked, start_checked, contract
+):
     answered, event_types = set(), set()
 
     def note(reply):
@@ -14,7 +40,7 @@ def test_every_reply_of_whole_games_keeps_to_the_released_contract(checked, cont
             answered.add(contract.operation_of(reply.request)["operationId"])
 
     checked.event_hooks["response"].append(note)
-    finished = finished_games(checked)
+    finished = finished_games(checked, release)
     for table in [*finished, *unfinished_games(checked)]:
         for path in ("", "/events", "/receipt"):
             table.read(path)
@@ -41,6 +67,13 @@ def test_every_reply_of_whole_games_keeps_to_the_released_contract(checked, cont
         assert checked.get(f"/v1/rules/{rule['id']}").json() == rule
     for path in ("/v1/keys", "/healthz", "/readyz", "/metrics"):
         checked.get(path)
+    if release != RELEASES[0]:
+        ring = call_the_second_releases_routes(checked, finished[0])
+        # A feed's stream has no end, so this server hangs up after the first page.
+        with start_checked(stream_seconds=0.001) as brief:
+            brief.event_hooks["response"].append(note)
+            for path, headers in [("/v1/stream", None), ("/v1/keyring/stream", ring)]:
+                assert "\ndata: " in brief.get(path, headers=headers).text
 
     paths = contract.document["paths"].values()
     assert answered == {operation["operationId"] for path in paths for operation in path.values()}
@@ -68,6 +101,22 @@ def test_refusals_keep_their_statuses_codes_and_form(checked):
         (checked.post("/v1/games", json=" " * 70_000), 413, "body_too_large"),
         (checked.get(f"/v1/games/{'0' * 32}"), 404, "game_not_found"),
         (checked.get("/v1/rules/no-such-rule"), 404, "not_found"),
+    ]:
+        problem(reply, status, code)
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], indirect=True, ids=lambda folder: folder.name)
+def test_the_second_releases_refusals_keep_their_statuses_codes_and_form(checked):
+    table = hosted(checked)
+    invite(table, 0)
+    for reply, status, code in [
+        (try_join(table, name="Uninvited"), 403, "forbidden"),
+        (checked.delete(table.url, headers=table.auth(0)), 403, "forbidden"),
+        (free(table, 1, table.host), 409, "rule_violation"),
+        (table.get("/rematch", 0), 409, "not_applicable"),
+        (table.get("/record", format="notation"), 409, "round_not_ended"),
+        (checked.get("/v1/keyring/games", headers=bearer("keyring-unknown")), 401, "unauthorized"),
+        (checked.post("/v1/games", json={"rules": {"packs": ["absent"]}}), 409, "not_applicable"),
     ]:
         problem(reply, status, code)
 

@@ -15,7 +15,7 @@ def test_the_client_generated_from_the_released_contract_plays_a_game(release, s
 
 
 def test_the_released_verifier_accepts_todays_records(release, checked):
-    tables = [*finished_games(checked), *unfinished_games(checked)]
+    tables = [*finished_games(checked, release), *unfinished_games(checked)]
     keys = [entry["key"] for entry in checked.get("/v1/keys").json()["keys"]]
     records = [table.get("/record").content for table in tables]
     reports = js_reports(records, release / "verifier", keys=keys)
