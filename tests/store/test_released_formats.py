@@ -1,22 +1,22 @@
-"""What a release stored opens whole in every later one."""
+"""What the first release stored opens whole.
+
+Later formats come with transcripts, and are in tests/compatibility/test_released_stores.py.
+"""
 
 import json
-
-import pytest
 
 from durak.engine.referee import Referee, book_of
 from durak.model.commands import Act
 from durak_api.service.commands.games import Expected
 from durak_api.service.state.turns import bot_to_move
-from tests.fixtures.make import RETRY_KEY, SIGNING_KEY
+from tests.fixtures.make import SIGNING_KEY
 from tests.support.api import Api, Table
 from tests.support.bounded import as_long_as
 from tests.support.cli import durak
-from tests.support.released_stores import FIXTURES, restore, stored_events
+from tests.support.released_stores import FORMAT_1, restore, stored_events
 from tests.support.together import eventually
 
-FOLDERS = sorted(FIXTURES.glob("format-*"))
-released = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+RETRY_KEY = "a-key-that-was-used"
 
 
 def lines(text):
@@ -32,23 +32,17 @@ def still_has(old, new):
     return old == new
 
 
-def test_there_is_a_released_format():
-    assert FOLDERS
-
-
-@released
-def test_released_records_verify_and_replay(folder):
-    result = durak("verify", folder / "records.jsonl", "--json")
+def test_released_records_verify_and_replay():
+    result = durak("verify", FORMAT_1 / "records.jsonl", "--json")
     assert [report["valid"] for report in lines(result.output)] == [True] * 6
-    for record in (folder / "records.jsonl").read_text().splitlines():
+    for record in (FORMAT_1 / "records.jsonl").read_text().splitlines():
         assert durak("replay", "-", input=record).exit_code == 0
 
 
-@released
-def test_a_released_database_opens_whole_and_play_goes_on(folder, db, tmp_path, request):
-    restore(folder, db, request)
+def test_a_released_database_opens_whole_and_play_goes_on(db, tmp_path, request):
+    restore(FORMAT_1, db, request)
     before = stored_events(db)
-    seats, records = (lines((folder / f"{n}.jsonl").read_text()) for n in ("seats", "records"))
+    seats, records = (lines((FORMAT_1 / f"{n}.jsonl").read_text()) for n in ("seats", "records"))
 
     with Api(db, tmp_path, signing_key=SIGNING_KEY) as api:
         tables = [Table(api, seat["view"], {0: seat["token"]}) for seat in seats]
@@ -82,12 +76,11 @@ def play_a_round(service, game_id):
         service.games.act(game, Act(seat, referee.legal_actions(state, seat, 0)[0]), Expected())
 
 
-@released
 def test_every_unfinished_game_of_a_released_database_plays_a_round_to_its_end(
-    folder, db, tmp_path, request
+    db, tmp_path, request
 ):
-    restore(folder, db, request)
-    seats = lines((folder / "seats.jsonl").read_text())
+    restore(FORMAT_1, db, request)
+    seats = lines((FORMAT_1 / "seats.jsonl").read_text())
     unfinished = [seat["view"] for seat in seats if seat["view"]["status"] != "finished"]
     assert [view["status"] for view in unfinished] == ["playing", "playing", "waiting"]
     with Api(db, tmp_path, signing_key=SIGNING_KEY) as api:
