@@ -8,6 +8,8 @@ from tests.support.raw_sql import sql
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 FORMAT_1 = FIXTURES / "format-1"
+LIBRARIES = sorted(FIXTURES.glob("library-[0-9]*"))
+assert LIBRARIES
 
 
 def restore(folder, db, request):
