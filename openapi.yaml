@@ -5835,7 +5835,8 @@ components:
           enum:
           - unlisted
           - public
-          description: 'A `public` game is in the lobby. By default it is `unlisted`: the id is the invitation.'
+          description: 'A `public` game is in the lobby. By default it is `unlisted`: found only by its
+            id.'
         seconds_per_move:
           type:
           - integer

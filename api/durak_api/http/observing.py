@@ -59,5 +59,5 @@ def finish(request: Request, status: int, metrics: Metrics) -> None:
         metrics.requests(method, route, status).observe(seconds)
     facts = {"method": method, "route": route, "status": status, "ms": round(seconds * 1000, 2)}
     if request.view_args and "game_id" in request.view_args:
-        facts["game"] = ascii(request.view_args["game_id"][:8])[1:-1]  # a whole id is an invitation
+        facts["game"] = ascii(request.view_args["game_id"][:8])[1:-1]  # a whole id gives access
     log_request(facts)

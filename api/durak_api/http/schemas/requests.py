@@ -76,7 +76,7 @@ class NewGame(f.Input):
     rules = f.nested(RulesChoice, required=False)
     visibility = f.choice(
         VISIBILITIES,
-        "A `public` game is in the lobby. By default it is `unlisted`: the id is the invitation.",
+        "A `public` game is in the lobby. By default it is `unlisted`: found only by its id.",
         required=False,
     )
     seconds_per_move = f.integer(
