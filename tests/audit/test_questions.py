@@ -1,4 +1,4 @@
-"""The SQL in docs/audit.md, against answers worked out from the games' own events."""
+"""The SQL in docs/archives.md, against answers worked out from the games' own events."""
 
 import re
 from collections import defaultdict
@@ -15,7 +15,7 @@ from tests.support.archives import export, store_games
 from tests.support.records import SIGNER, first, played
 
 WINS, LEADING, TRUMPS = re.findall(
-    r"```sql\n(.*?)```", (ROOT / "docs/audit.md").read_text("utf-8"), re.DOTALL
+    r"```sql\n(.*?)```", (ROOT / "docs/archives.md").read_text("utf-8"), re.DOTALL
 )
 NAMES = ["Ann", "Борис", "Chen, Li", "Dev"]
 RULES = [
