@@ -59,12 +59,12 @@ def cancelled(api):
 
 
 def finished_games(api, release):
-    """The first is a whole series under revision 1."""
+    """The first is played to its end under revision 1."""
     cut_short = (lost_on_time, resigned, cancelled)
     if release == RELEASES[0]:
         whole = [*(played_out(api, rules) for rules in RULE_SETS), against_bots(api)]
     else:  # the first release's stricter contract has covered the other rule sets
-        whole = [played_out(api, RULE_SETS[0]), *second_games.finished_games(api)]
+        whole = [played_out(api, second_games.SHORT), *second_games.finished_games(api)]
     return [*whole, *(play(api) for play in cut_short)]
 
 

@@ -3,7 +3,7 @@ import pytest
 
 from tests.compatibility.games import RELEASES, finished_games, resigned, unfinished_games
 from tests.compatibility.released_contract import Breach
-from tests.compatibility.second_games import rematch_of
+from tests.compatibility.second_games import from_a_position, rematch_of
 from tests.support.api import KNOWN_DEAL, problem
 from tests.support.hosting import bearer, free, hosted, invite, join_with, keyring, page, try_join
 
@@ -55,7 +55,9 @@ def test_every_reply_of_whole_games_keeps_to_the_released_contract(
             table.view(0, version=version)
         assert table.get("/stream", after=last).status_code == 204
     assert finished[0].view(version=20, reveal=True)["revealed"]
-    assert any(analysis["mistakes"] for analysis in finished[0].read("/analysis")["rounds"])
+    # A small position is much quicker to solve, but the first release had none.
+    analysed = finished[0] if release == RELEASES[0] else from_a_position(checked)
+    assert any(analysis["mistakes"] for analysis in analysed.read("/analysis")["rounds"])
 
     for status in ("waiting", "playing", "finished"):
         assert checked.get("/v1/games", params={"status": status}).json()["games"]

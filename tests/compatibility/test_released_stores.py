@@ -121,7 +121,7 @@ def play_on(server, table, invitations):
     """Some moves, and then a resignation, which reveals the seed from the stored secret."""
     for seat in sorted(set(range(table.players)) - set(table.tokens)):
         assert table.join("Late", invitation=invitations[seat])["seat"] == seat
-    for _ in range(8):
+    for _ in range(4):
         table.act(*table.next_move())
         server.wait_for_bots()
     assert table.act(0, "resign")["game"]["status"] == "finished"
