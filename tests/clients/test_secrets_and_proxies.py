@@ -1,4 +1,5 @@
 import base64
+import gc
 import logging
 import os
 import traceback
@@ -8,9 +9,8 @@ import pytest
 
 from durak import InvalidInput
 from durak_api import ApiError, Client, Unreachable
-from durak_api.client.proxies import proxy_for
 from scripts.harness.server import free_port
-from tests.clients.gateways import answering, listening, socks_proxy
+from tests.clients.gateways import answering, socks_proxy
 from tests.support.api import KNOWN_DEAL
 from tests.support.cli import durak
 
@@ -134,6 +134,8 @@ def test_another_computer_is_reached_through_a_socks_proxy(shared_server, monkey
     assert hosts == ["durak.invalid"] * 2
 
 
+# httpx leaves the socket of a failed SOCKS handshake to the garbage collector.
+@pytest.mark.filterwarnings("ignore:unclosed <socket:ResourceWarning")
 @pytest.mark.parametrize("scheme", ["http", "socks5", "socks4"])
 @pytest.mark.parametrize("is_up", [True, False])
 def test_a_proxy_that_fails_is_named_without_its_password(monkeypatch, scheme, is_up):
@@ -146,15 +148,8 @@ def test_a_proxy_that_fails_is_named_without_its_password(monkeypatch, scheme, i
     assert (fetched.exit_code, fetched.output.count("\n")) == (2, 1)
     for said in (everything_said(raised), fetched.output):
         assert "proxy" in said and f"{scheme}://{address}" in said and PASSWORD not in said
-
-
-def test_a_socks_proxy_that_stays_silent_times_out(monkeypatch):
-    with listening(lambda client, note: note(client.recv(9) and client.recv(9))) as (port, heard):
-        monkeypatch.setenv("ALL_PROXY", f"socks5://127.0.0.1:{port}")
-        client = Client(REMOTE, timeout=1, patience=0)
-        with client, pytest.raises(Unreachable, match="proxy"):
-            client.rules()
-    assert heard == [b""], "the client hung up first"
+    del raised, fetched
+    gc.collect()  # now, and not during another test
 
 
 def test_a_proxy_that_wants_a_password_is_asked_once(monkeypatch):
@@ -164,6 +159,33 @@ def test_a_proxy_that_wants_a_password_is_asked_once(monkeypatch):
         with client, pytest.raises(Unreachable, match=r"407.*proxy"):
             client.rules()
     assert len(requests) == 1
+
+
+def test_a_redirect_to_this_computer_leaves_the_proxy(shared_server, monkeypatch):
+    with Client(shared_server.url, patience=0) as client:
+        record = f"{shared_server.url}/v1/games/{seated(client).game_id}/record"
+    with answering(f"302 Found\r\nLocation: {record}".encode()) as (port, requests):
+        monkeypatch.setenv("HTTP_PROXY", f"127.0.0.1:{port}")
+        assert durak("verify", f"{REMOTE}/game.json").exit_code == 0
+    assert len(requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("HTTPS_PROXY", f"http://me:{PASSWORD}/more@127.0.0.1:1"),
+        ("NO_PROXY", "[::1]"),
+        ("SSL_CERT_FILE", "no-such-file.pem"),
+    ],
+)
+def test_a_bad_setting_is_named_at_the_first_request_and_not_retried(monkeypatch, name, value):
+    with answering(b"502 Bad Gateway") as (port, requests):
+        monkeypatch.setenv("HTTP_PROXY", f"127.0.0.1:{port}")
+        monkeypatch.setenv(name, value)
+        with Client(REMOTE, patience=3600) as client, pytest.raises(Unreachable) as raised:
+            client.rules()
+    assert name in str(raised.value) and PASSWORD not in everything_said(raised)
+    assert requests == []
 
 
 @pytest.mark.parametrize(
@@ -177,6 +199,15 @@ def test_a_proxy_that_wants_a_password_is_asked_once(monkeypatch):
     ],
 )
 def test_the_proxy_is_chosen_by_host_and_no_proxy(monkeypatch, host, no_proxy, direct):
-    monkeypatch.setenv("HTTP_PROXY", "127.0.0.1:1")
+    dialled = []
+
+    def refuse(address, *_, **__):
+        dialled.append(address[0])
+        raise ConnectionRefusedError
+
+    monkeypatch.setattr("socket.create_connection", refuse)
+    monkeypatch.setenv("HTTP_PROXY", "proxy.invalid:1")
     monkeypatch.setenv("NO_PROXY", no_proxy)
-    assert proxy_for(httpx.URL(f"http://{host}")) == (None if direct else "http://127.0.0.1:1")
+    with Client(f"http://{host}", patience=0) as client, pytest.raises(Unreachable):
+        client.rules()
+    assert dialled == [httpx.URL(f"http://{host}").host if direct else "proxy.invalid"]

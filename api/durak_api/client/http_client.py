@@ -3,15 +3,30 @@
 import re
 import ssl
 from collections.abc import Generator
+from typing import Any
 
 import httpx
 
 from durak.errors import InvalidInput
-from durak_api.client.proxies import Router, UnusableRoute
+from durak_api.client.proxies import ProxiedClient, bad_settings_message, is_loopback
 from durak_api.util.urls import shown_url
 
 _HIGHEST_PORT = 65535
 _PROXY_REFUSAL = re.compile("40[0-7] |Invalid username/password|Requested .* from proxy server")
+
+
+class _BadSetting(httpx.TransportError):
+    """A setting on this computer is at fault, so trying again cannot help."""
+
+
+class _Unusable(httpx.BaseTransport):
+    """Reports a bad setting at each request, where callers already handle the network's errors."""
+
+    def __init__(self, cause: str) -> None:
+        self._cause = cause
+
+    def handle_request(self, request: httpx.Request) -> httpx.Response:
+        raise _BadSetting(self._cause)
 
 
 class _UrlPassword(httpx.BasicAuth):
@@ -43,16 +58,24 @@ def checked_url(text: str) -> httpx.URL:
 
 def http_client(url: httpx.URL, transport: httpx.BaseTransport | None = None) -> httpx.Client:
     """Its `base_url` holds no password, so neither do httpx's errors and logs."""
-    return httpx.Client(
-        base_url=url.copy_with(userinfo=b""),
-        auth=_UrlPassword(url.username, url.password) if url.userinfo else None,
-        transport=transport or Router(),
-    )
+    options: dict[str, Any] = {
+        "base_url": url.copy_with(userinfo=b""),
+        "auth": _UrlPassword(url.username, url.password) if url.userinfo else None,
+    }
+    try:
+        if transport or is_loopback(url.host):  # given a transport, httpx uses no proxy
+            return httpx.Client(transport=transport or httpx.HTTPTransport(), **options)
+        return ProxiedClient(**options)
+    except OSError as error:
+        cause = f"The certificates in SSL_CERT_FILE cannot be read: {error.strerror}."
+    except (ValueError, httpx.InvalidURL):
+        cause = bad_settings_message()
+    return httpx.Client(transport=_Unusable(cause), **options)
 
 
 def may_pass(error: Exception) -> bool:
     """Whether the same request could succeed later."""
-    if isinstance(error, UnusableRoute | httpx.LocalProtocolError | httpx.UnsupportedProtocol):
+    if isinstance(error, _BadSetting | httpx.LocalProtocolError | httpx.UnsupportedProtocol):
         return False
     if isinstance(error, httpx.ProxyError):
         return not _PROXY_REFUSAL.match(str(error))
