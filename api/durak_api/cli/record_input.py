@@ -1,7 +1,6 @@
 """Getting records and written games from where a user points: a file, standard input or a URL."""
 
 import io
-import json
 import re
 import sys
 from collections.abc import Iterator
@@ -14,7 +13,8 @@ import httpx
 
 from durak.errors import InvalidInput
 from durak.notation.words import MAX_BYTES
-from durak_api.audit.reading.documents import documents, documents_in, only
+from durak.text import decode_text
+from durak_api.audit.reading.documents import Documents, documents, documents_in, only
 from durak_api.audit.report import UnreadableRecord
 from durak_api.client.http_client import checked_url, http_client, who_answered
 from durak_api.util.urls import shown_url
@@ -34,7 +34,7 @@ def game_link(url: str) -> tuple[str, str] | None:
     return (match["server"], match["game"]) if match else None
 
 
-def records_at(source: str) -> Iterator[Any]:
+def records_at(source: str) -> Documents:
     if source == "-":
         return documents(sys.stdin.buffer)
     if _MEANT_AS_URL.match(source):
@@ -65,7 +65,7 @@ def record_or_text_at(source: str) -> Any:
 
 
 def is_notation(start: bytes) -> bool:
-    text = start[:_ENOUGH_TO_TELL].decode(json.detect_encoding(start), "replace")
+    text = decode_text(start[:_ENOUGH_TO_TELL], errors="replace")
     return not text.lstrip().startswith(("{", "[")) and _HEADER.search(text) is not None
 
 
@@ -96,7 +96,7 @@ def _chunks_of(file: IO[bytes] | io.RawIOBase) -> Iterator[bytes]:
         yield chunk
 
 
-def _downloaded(address: str) -> Iterator[Any]:
+def _downloaded(address: str) -> Documents:
     link = game_link(address)
     if link is not None:
         address = f"{link[0]}/v1/games/{link[1]}/record"

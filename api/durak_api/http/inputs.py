@@ -1,6 +1,5 @@
 """Reading a request's body, query string and headers."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
@@ -9,6 +8,7 @@ from typing import Any
 from flask import Request
 from marshmallow import Schema, ValidationError, fields
 
+from durak.text import decode_text
 from durak_api.http.schemas.fields import MOST_ERRORS
 from durak_api.service.problems import Problem
 from durak_api.util.printable import printable
@@ -37,7 +37,7 @@ def load_body(request: Request, shape: fields.Field[Any], required: bool) -> Any
         detail = f"Send the body as Content-Type: application/json, not {sent!a:.60}."
         raise Problem("unsupported_media_type", detail)
     try:
-        value = parse_json(raw.decode(json.detect_encoding(raw))) if raw or required else {}
+        value = parse_json(decode_text(raw)) if raw or required else {}
     except UnicodeError:
         raise Problem("malformed_json", "The body is not valid UTF-8.") from None
     except BadJson as error:

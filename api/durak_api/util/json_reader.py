@@ -1,4 +1,8 @@
-"""Strict JSON from text that comes in pieces, in memory that does not grow with one long list."""
+"""Strict JSON from text that comes in pieces, in memory that does not grow with one long list.
+
+The `json` module does the parsing. ijson would not do: it reads some text that is not JSON, and
+alters some that is, so this verifier would pass records that the page's verifier refuses.
+"""
 
 import json
 import re

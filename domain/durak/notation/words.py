@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from durak.notation.faults import inert, unreadable
+from durak.text import decode_text
 
 MAX_BYTES = 4 * 1024 * 1024
 MAX_LINE_CHARACTERS = 20_000
@@ -82,9 +83,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def _decoded(raw: bytes) -> str:
-    encoding = json.detect_encoding(raw)
     try:
-        return raw.decode(encoding)
+        return decode_text(raw)
     except UnicodeDecodeError as error:
         before = error.object[: error.start].decode(error.encoding, "replace")
         line = len(_LINE_END.split(before))

@@ -5,6 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
+from durak.text import decode_text
 from durak_api.audit.format.signing import Signer
 from durak_api.settings import Settings, SetupError, user_path
 from durak_api.util.locations import is_meant_for_a_server
@@ -25,7 +26,7 @@ def load_signer(settings: Settings, *, create: bool) -> Signer:
             return Signer.parse(settings.signing_key)
         if create and not path.exists():
             _write_new_key(path, replace=False)
-        return Signer.parse(path.read_text(encoding="utf-8-sig", errors="replace"))
+        return Signer.parse(decode_text(path.read_bytes(), errors="replace"))
     except OSError as error:
         advice = "Name another with --key-file or DURAK_KEY_FILE."
         raise SetupError(f"Cannot use the signing key {path}: {error.strerror}. {advice}") from None

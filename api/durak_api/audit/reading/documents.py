@@ -4,18 +4,21 @@ The file may be gzip.
 """
 
 import io
-import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
 
+from durak.text import encoding_of
 from durak_api.audit.reading.unpacking import unpacked
 from durak_api.audit.report import UnreadableRecord
 from durak_api.util.json_reader import JsonReader, TooLarge
 from durak_api.util.spool import Spool
 from durak_api.util.strict_json import BadJson
+
+Documents: TypeAlias = Generator[Any, None, None]
 
 PIECE_CHARACTERS = 64 * 1024
 _MOST_SKIPPED = 2**29  # characters after a line's fault: /dev/zero has no next line
@@ -25,16 +28,17 @@ class EmptyFile(UnreadableRecord):
     """It is no record, but it is the whole export of a store with no games."""
 
 
-def only(found: Iterator[Any]) -> Any:
-    first = next(found)
-    if isinstance(first, UnreadableRecord):
-        raise first
-    for _ in found:
-        raise UnreadableRecord("This holds several records, and one is needed.")
+def only(found: Documents) -> Any:
+    with closing(found):  # while its file is still open
+        first = next(found)
+        if isinstance(first, UnreadableRecord):
+            raise first
+        for _ in found:
+            raise UnreadableRecord("This holds several records, and one is needed.")
     return first
 
 
-def documents_in(path: Path, long_list: str = "events") -> Iterator[Any]:
+def documents_in(path: Path, long_list: str = "events") -> Documents:
     try:
         with path.open("rb") as file:
             yield from documents(file, long_list)
@@ -42,7 +46,7 @@ def documents_in(path: Path, long_list: str = "events") -> Iterator[Any]:
         raise UnreadableRecord(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def documents(file: Any, long_list: str = "events") -> Iterator[Any]:
+def documents(file: Any, long_list: str = "events") -> Documents:
     """Each value in a binary file. An object's `long_list` comes as a `Spool`.
 
     A bad line of JSON Lines comes as an `UnreadableRecord`, so that the rest can still be read.
@@ -50,7 +54,7 @@ def documents(file: Any, long_list: str = "events") -> Iterator[Any]:
     buffered = io.BufferedReader(file)
     try:
         content = unpacked(buffered)
-        text = io.TextIOWrapper(content, json.detect_encoding(content.peek(4)[:4]))
+        text = io.TextIOWrapper(content, encoding_of(content.peek(4)[:4]))
         try:
             yield from _values(text, long_list)
         finally:

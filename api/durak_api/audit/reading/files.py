@@ -1,7 +1,6 @@
 """Reading records, receipts and keys from files as people save them."""
 
 import io
-import json
 import os
 import re
 from collections.abc import Collection, Iterable, Mapping
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from durak.packs import PackSource, load_packs
+from durak.text import decode_text
 from durak_api.audit.format.signing import HEX_32_BYTES, is_weak
 from durak_api.audit.reading.documents import documents, documents_in, only
 from durak_api.audit.reading.folders import files_in
@@ -75,7 +75,7 @@ def read_keys(given: str) -> list[str]:
     except OSError as error:
         cause = f"is not a public key, nor a file to read: {error.strerror}"
     else:
-        text = content.decode(json.detect_encoding(content), "replace")
+        text = decode_text(content, errors="replace")
         if keys := _keys_in(text) or _published_keys_in(content):
             return _pinnable(keys)
         cause = "is a private key" if "PRIVATE KEY" in text else "is not a public key"

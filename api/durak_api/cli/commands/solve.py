@@ -12,6 +12,7 @@ from durak.library.seeds import chance_from
 from durak.library.solving import DEFAULT_NODES
 from durak.notation.checking import stopping_state
 from durak.notation.words import MAX_BYTES
+from durak.text import decode_text
 from durak_api.cli.common import one_line_errors
 from durak_api.cli.display.painter import Painter
 from durak_api.cli.display.position import show_position
@@ -51,7 +52,7 @@ def _game_in(content: bytes) -> Game:
     if len(content) > MAX_BYTES:
         raise InvalidInput(f"The file is over {MAX_BYTES:,} bytes, too large for a position.")
     try:
-        given = parse_json(content.decode(json.detect_encoding(content)))
+        given = parse_json(decode_text(content))
     except BadJson as fault:
         raise InvalidInput(f"The file is not a written game, and not JSON: {fault}.") from None
     return _game_of(given)

@@ -11,6 +11,7 @@ from typing import Self
 
 from platformdirs import user_data_path
 
+from durak.text import decode_text
 from durak_api.settings import SetupError
 
 
@@ -63,7 +64,7 @@ def saved_seats() -> list[SavedSeat]:
     seats = []
     for path in sorted((home() / "seats").glob("*.json"), key=os.path.getmtime, reverse=True):
         try:
-            seats.append(SavedSeat(**json.loads(path.read_bytes())))
+            seats.append(SavedSeat(**json.loads(decode_text(path.read_bytes()))))
         except (ValueError, TypeError):
             raise SetupError(f"{path} is not a saved seat: move it away.") from None
     return seats
