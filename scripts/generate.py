@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from durak_api.http.languages import LANGUAGES, SOURCE_LANGUAGE
+from durak_api.http.languages import TRANSLATIONS
 from scripts.contract.document import contract_text
 from scripts.rule_pages import conformance_examples, rules_page
 from scripts.translations import catalogue_text
@@ -16,8 +16,7 @@ GENERATED: dict[str, Callable[[], str]] = {
     "tests/conformance/examples.jsonl": conformance_examples,
     **{
         f"api/durak_api/http/locale/{language}.po": partial(catalogue_text, language)
-        for language in LANGUAGES
-        if language != SOURCE_LANGUAGE
+        for language in TRANSLATIONS
     },
 }
 

@@ -5,33 +5,37 @@ import subprocess
 
 import pytest
 
-from scripts.generate import ROOT
+from scripts.translations import page_counts, page_sentences
 from tests.support.needs import need
-
-WEB = ROOT / "api/durak_api/web"
-_TEXT = r'"((?:[^"\\]|\\.)*)"'
-_UNITS = ("day", "hour", "minute", "second")  # counted by a name that is not spelt at the call
-
-
-def words_of_the_page():
-    source = "".join(path.read_text("utf-8") for path in WEB.rglob("*.js"))
-    sentences = re.findall(rf"\btn?\(\s*{_TEXT}", source)
-    nouns = re.findall(rf"\bcounted\((?:[^\"()]|\([^\"()]*\))*{_TEXT}\)", source)
-    counts = (f"{{count}} {noun}" for noun in (*nouns, *_UNITS))
-    return {json.loads(f'"{text}"') for text in (*sentences, *counts)}
 
 
 def gaps(text):
     return sorted(re.findall(r"\{\w+\}", text))
 
 
-@pytest.mark.parametrize("language", ["ru", "ms"])
-def test_a_catalogue_has_every_sentence_of_the_page_with_its_gaps_and_no_other(language):
-    url = (WEB / f"i18n/{language}.js").as_uri()
-    script = f"console.log(JSON.stringify((await import('{url}')).default))"
-    command = [need(shutil.which("node"), "Node"), "--input-type=module", "--eval", script]
-    catalogue = json.loads(subprocess.run(command, capture_output=True, timeout=60).stdout)
-    assert catalogue.keys() == words_of_the_page()
+def as_the_page_imports_it(module):
+    command = [need(shutil.which("node"), "Node"), "--input-type=module"]
+    script = module.replace(b"export default", b"const words =", 1)
+    script += b"console.log(JSON.stringify(words))"
+    return json.loads(subprocess.run(command, input=script, capture_output=True, timeout=60).stdout)
+
+
+@pytest.mark.parametrize(
+    ("language", "cards"),
+    [("ru", ["{count} карта", "{count} карты", "{count} карт"]), ("ms", ["{count} kad"])],
+)
+def test_a_catalogue_has_every_sentence_of_the_page_with_its_gaps(api, language, cards):
+    catalogue = as_the_page_imports_it(api.get(f"/assets/i18n/{language}.js").content)
+    assert catalogue.keys() == page_sentences() | page_counts()
+    assert catalogue["{count} card"] == cards
     for english, forms in catalogue.items():
         for form in forms if isinstance(forms, list) else [forms]:
             assert form and gaps(form) == gaps(english), english
+
+
+def test_a_catalogue_is_served_like_any_other_script(api):
+    reply = api.get("/assets/i18n/ru.js")
+    assert reply.headers["Content-Type"] == "text/javascript; charset=utf-8"
+    assert reply.headers["Cache-Control"] == "no-cache"
+    assert api.get(reply.url, headers={"If-None-Match": reply.headers["ETag"]}).status_code == 304
+    assert [api.get(f"/assets/i18n/{other}.js").status_code for other in ("en", "de")] == [404] * 2

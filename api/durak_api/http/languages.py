@@ -1,5 +1,6 @@
-"""The rules' sentences in other languages, from the gettext catalogues in `locale`."""
+"""The rules and the page in other languages, from the gettext catalogues in `locale`."""
 
+import json
 from functools import cache
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from werkzeug.http import parse_accept_header
 LOCALE = Path(__file__).with_name("locale")
 SOURCE_LANGUAGE = "en"
 _LONGEST_HEADER = 1000  # characters that are read: a hundred languages, the most wanted first
-LANGUAGES = (SOURCE_LANGUAGE, *sorted(path.stem for path in LOCALE.glob("*.po")))
+TRANSLATIONS = sorted(path.stem for path in LOCALE.glob("*.po"))
+LANGUAGES = (SOURCE_LANGUAGE, *TRANSLATIONS)
 
 
 def language_of(request: Request) -> str:
@@ -30,7 +32,7 @@ def translated(rule_id: str, sentence: str, language: str) -> str:
     """A sentence that has no translation, such as a rule pack's, stays as it is."""
     if language == SOURCE_LANGUAGE:
         return sentence
-    return _catalogue(language).get((rule_id, sentence), sentence)
+    return _rule_sentences(language).get((rule_id, sentence), sentence)
 
 
 def in_language(reply: Response, language: str) -> Response:
@@ -40,6 +42,22 @@ def in_language(reply: Response, language: str) -> Response:
 
 
 @cache
-def _catalogue(language: str) -> dict[tuple[str | None, str], str]:
-    entries = polib.pofile(str(LOCALE / f"{language}.po")).translated_entries()
-    return {(entry.msgctxt, entry.msgid): entry.msgstr for entry in entries}
+def page_catalogue(language: str) -> str:
+    """The module that `web/i18n/translate.js` imports. A count has a list of its plural forms."""
+    words = {
+        entry.msgid: entry.msgstr or list(entry.msgstr_plural.values())
+        for entry in _entries(language)
+        if entry.msgctxt is None
+    }
+    return f"export default {json.dumps(words, ensure_ascii=False)};\n"
+
+
+@cache
+def _rule_sentences(language: str) -> dict[tuple[str | None, str], str]:
+    return {(entry.msgctxt, entry.msgid): entry.msgstr for entry in _entries(language)}
+
+
+@cache
+def _entries(language: str) -> list[polib.POEntry]:
+    """A rule's sentence has the rule's id as its context. The page's sentences have none."""
+    return polib.pofile(str(LOCALE / f"{language}.po")).translated_entries()

@@ -24,22 +24,25 @@ from durak.rules import CATALOGUE, rulebook
 from durak_api.http.languages import (
     LANGUAGES,
     SOURCE_LANGUAGE,
+    TRANSLATIONS,
     in_language,
     language_of,
+    page_catalogue,
     translated,
 )
 from durak_api.service.pacing import Pacer, give_way
 from durak_api.service.problems import PROBLEMS, Problem
 
 RULE_PACKS = "RULE_PACKS"  # the key in Flask's config
-_WEB = Path(__file__).parents[1] / "web"
+WEB = Path(__file__).parents[1] / "web"
 # Stated here because Windows looks types up in its registry, which may call .js plain text.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _SWAGGER = Path(str(files("flask_swagger_ui"))) / "dist"
 _ASSETS = {
-    **{p.relative_to(_WEB).as_posix(): p for p in _WEB.rglob("*") if p.suffix in _TYPES},
+    **{p.relative_to(WEB).as_posix(): p for p in WEB.rglob("*") if p.suffix in _TYPES},
     **{name: _SWAGGER / name for name in ("swagger-ui-bundle.js", "swagger-ui.css")},
 }
+_CATALOGUES = {f"i18n/{language}.js": language for language in TRANSLATIONS}
 
 _OWN_HOST_ONLY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
@@ -50,7 +53,7 @@ _POLICY = f"{_OWN_HOST_ONLY}; require-trusted-types-for 'script'"
 _EXPLORER_POLICY = f"{_OWN_HOST_ONLY} data:"
 _CARD = re.compile(r"\b((?:10|[2-9JQKA])[CDHS])\b")
 
-pages = Blueprint("pages", __name__, template_folder=_WEB / "templates")
+pages = Blueprint("pages", __name__, template_folder=WEB / "templates")
 pages.before_request(give_way)  # a page costs several moves, and far more when it is first made
 
 
@@ -88,6 +91,8 @@ def without_the_slash() -> BaseResponse:
 
 @pages.get("/assets/<path:name>")
 def asset(name: str) -> Response:
+    if name in _CATALOGUES:
+        return _conditional(Response(page_catalogue(_CATALOGUES[name]), mimetype=_TYPES[".js"]))
     if name not in _ASSETS:
         raise Problem("not_found", "There is no such file.")
     reply = send_file(_ASSETS[name], _TYPES[_ASSETS[name].suffix])
@@ -104,9 +109,11 @@ def _revalidate(reply: Response) -> Response:
 
 
 def _page(html: str, policy: str = _POLICY) -> Response:
-    reply = Response(
-        html, headers={"Content-Security-Policy": policy, "Referrer-Policy": "no-referrer"}
-    )
+    headers = {"Content-Security-Policy": policy, "Referrer-Policy": "no-referrer"}
+    return _conditional(Response(html, headers=headers))
+
+
+def _conditional(reply: Response) -> Response:
     reply.add_etag()
     reply.make_conditional(request)
     reply.headers.pop("Date", None)

@@ -1,5 +1,6 @@
 // @ts-check
 // The page's words in the reader's language. The English text is the key in each catalogue.
+// The server makes the catalogues, such as ./ru.js, from the .po files in http/locale.
 
 import { inBrowser } from "../saved.js";
 
