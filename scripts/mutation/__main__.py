@@ -21,8 +21,8 @@ _GAME_TESTS = (
     "tests/compatibility/test_library_games.py",
 )
 _VERIFIER = (
-    *("chain", "signing", "chain_check", "verify", "rerun", "placeholder_deck"),
-    *("recorded_commands", "signed_moves", "player_keys", "roll"),
+    *("chain", "signing", "chain_check", "verify", "rules_check", "placeholder_deck"),
+    *("recorded_commands", "signed_moves", "player_keys", "roster"),
 )
 _VERIFIER_TESTS = (
     *("each_check", "fine_points", "later_rules", "tampering", "formats"),

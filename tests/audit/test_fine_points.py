@@ -18,7 +18,7 @@ from durak_api import UnreadableRecord, verify
 from durak_api.audit.format.chain import chained
 from durak_api.audit.format.record import make_record, record_of_game
 from durak_api.audit.format.signing import Signer, genuine_receipt
-from durak_api.audit.verifier.verify import check_log, examine
+from durak_api.audit.verifier.verify import check_log, verify_with_events
 from tests.support.api import KNOWN_DEAL
 from tests.support.bounded import as_long_as
 from tests.support.packs import pack_of
@@ -103,7 +103,7 @@ def test_a_timeout_must_name_who_claimed_it():
 
 
 def test_examining_a_record_gives_each_of_its_events():
-    (report, unchecked), log = examine(UNFINISHED)
+    (report, unchecked), log = verify_with_events(UNFINISHED)
     assert (report.valid, unchecked) == (True, None)
     assert [event.type for event in log] == [event["type"] for event in UNFINISHED["events"]]
 

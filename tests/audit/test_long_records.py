@@ -104,8 +104,8 @@ def test_a_position_is_replayed_in_flat_memory(records, tmp_path):
 def test_a_log_with_its_secret_is_checked_in_flat_memory(games):
     def audited(game, entries):
         events = (entry.shown_to(None, revealed=True) for entry in entries)
-        rerun, failure = check_log(events, SeedChain(secret_of(game)))
-        return failure is None and rerun.state.version == len(entries)
+        rules_check, failure = check_log(events, SeedChain(secret_of(game)))
+        return failure is None and rules_check.state.version == len(entries)
 
     at = "2026-01-05T18:04:11.250Z"
     checks = [partial(audited, game, chained(log_of(game), at, None)) for game in games]

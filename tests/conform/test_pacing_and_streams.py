@@ -3,9 +3,9 @@ from contextlib import closing
 import httpx
 import pytest
 
-from durak_api.cli.conform.pacing import Pace
 from durak_api.cli.conform.probe import Probe
 from durak_api.cli.conform.stream import messages
+from durak_api.cli.conform.throttle import Throttle
 from durak_api.settings import Settings
 from tests.clients.gateways import answering
 
@@ -24,9 +24,9 @@ def test_no_minute_holds_more_requests_than_the_limit():
     def wait(seconds):
         now[0] += seconds
 
-    pace = Pace("3/minute", wait, clock=lambda: now[0])
+    throttle = Throttle("3/minute", wait, clock=lambda: now[0])
     for _ in range(7):
-        with pace.turn():
+        with throttle.turn():
             sent.append(now[0])
             now[0] += 1
     assert sent == [0, 1, 2, 61, 62, 63, 122]

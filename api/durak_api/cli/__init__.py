@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from durak_api.cli.endings import conventional_endings, ending_at_a_closed_pipe
+from durak_api.cli.exit_codes import conventional_exit_codes, exit_at_a_closed_pipe
 
 _COMMANDS = (
     "serve",
@@ -28,15 +28,15 @@ class _LazyGroup(click.Group):
     """Imports only the subcommand that runs: `serve` must fork before the store is imported."""
 
     def main(self, *args: Any, **options: Any) -> Any:
-        with conventional_endings():
+        with conventional_exit_codes():
             return super().main(*args, **options)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with ending_at_a_closed_pipe():
+        with exit_at_a_closed_pipe():
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with ending_at_a_closed_pipe():
+        with exit_at_a_closed_pipe():
             return super().invoke(ctx)
 
     def list_commands(self, ctx: click.Context) -> list[str]:

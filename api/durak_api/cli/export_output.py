@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from durak_api.audit.format.key_file import key_path
+from durak_api.audit.format.server_key import server_key_path
 from durak_api.settings import Settings, SetupError, user_path
 from durak_api.util.drafts import draft_of
 
@@ -84,5 +84,8 @@ def _require_replaceable(
 
 
 def _is_the_stores_own(path: Path, settings: Settings) -> bool:
-    own = [key_path(settings), *(user_path(settings.db + end) for end in ("", "-wal", "-shm"))]
+    own = [
+        server_key_path(settings),
+        *(user_path(settings.db + end) for end in ("", "-wal", "-shm")),
+    ]
     return path.exists() and any(path.samefile(each) for each in own if each.exists())

@@ -14,7 +14,7 @@ import httpx
 from durak.errors import InvalidInput
 from durak.notation.words import MAX_BYTES
 from durak.text import decode_text
-from durak_api.audit.reading.documents import Documents, documents, documents_in, only
+from durak_api.audit.reading.documents import Documents, documents, documents_in, only_document
 from durak_api.audit.report import UnreadableRecord
 from durak_api.client.http_client import checked_url, http_client, who_answered
 from durak_api.util.urls import shown_url
@@ -56,12 +56,12 @@ def text_at(source: str) -> bytes:
 def record_or_text_at(source: str) -> Any:
     """One record or, as bytes, a written game."""
     if game_link(source) is not None and "format=notation" not in source:
-        return only(records_at(source))
+        return only_document(records_at(source))
     with _opened(source) as chunks:
         start = _first_bytes(chunks, _ENOUGH_TO_TELL)
         if is_notation(start):
             return start + _first_bytes(chunks, MAX_BYTES + 1 - len(start))
-        return only(documents(_Body(chain([start], chunks))))
+        return only_document(documents(_Body(chain([start], chunks))))
 
 
 def is_notation(start: bytes) -> bool:

@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from durak.errors import InvalidInput
+from durak import Game, InvalidInput, Refusal
 from durak.model.options import resolve_options
 from durak.rules import rulebook
 from durak.search.solver import why_not_exact
+from durak_api.service.rule_packs import load_rule_packs
 
 
 def parse_rule_flags(preset: str, overrides: Iterable[str]) -> dict[str, Any]:
@@ -23,6 +24,18 @@ def parse_rule_flags(preset: str, overrides: Iterable[str]) -> dict[str, Any]:
             rules[name] = text.split(",") if name == "packs" else text
     resolve_options(rules)
     return rules
+
+
+def match_rules(preset: str, overrides: Iterable[str], packs: Iterable[str]) -> dict[str, Any]:
+    """The rule set of a match in the arena, in full."""
+    rules = {"points_to_win": 1, **parse_rule_flags(preset, overrides)}
+    if resolve_options(rules).points_to_win != 1:
+        raise InvalidInput("The arena plays single rounds, so points_to_win must be 1.")
+    try:
+        game = Game(rules, seed=0, packs=load_rule_packs(packs))
+    except Refusal as refusal:
+        raise InvalidInput(str(refusal)) from None
+    return game.view()["rules"]
 
 
 def inexact_note(rules: Mapping[str, Any]) -> str | None:

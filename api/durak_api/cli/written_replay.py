@@ -10,7 +10,7 @@ from durak.notation.faults import UnreadableGame
 from durak.notation.moments import moments
 from durak.packs import Pack
 from durak.search.analysis import RoundAnalysis, analyze_round, require_exact
-from durak_api.cli.display.mistakes import mark_mistakes, sum_up
+from durak_api.cli.display.mistakes import mark_mistakes, summarize_analysis
 from durak_api.cli.display.painter import Painter
 from durak_api.cli.display.position import show_position
 from durak_api.cli.display.story import Story
@@ -54,7 +54,7 @@ def _tell(
         story.tell(moment.event_for(seat))
         mark_mistakes(painter, analyses, moment.state.version)
         if event.type == "round_ended" and (analysis := by_round.get(event.round)):
-            sum_up(painter, analysis)
+            summarize_analysis(painter, analysis)
     if reading.fault is None and reading.rounds[-1].state.open_round is not None:
         painter.say("\nThe text stops here, in an unfinished round.")
 

@@ -10,10 +10,9 @@ from durak.engine.views import View
 from durak.model.options import resolve_options
 from durak.model.wire import EventJson, position_json
 from durak_api.client.connection import Connection
-from durak_api.client.feed import follow_feed
 from durak_api.client.keyring import Keyring
-from durak_api.client.player_key import player_key
-from durak_api.client.seat import Seat, seat_in, take_seat
+from durak_api.client.move_signer import parse_player_key
+from durak_api.client.seat import Seat, seat_from_view, take_seat
 
 
 class Client:
@@ -92,8 +91,8 @@ class Client:
         Joining again with the same `name`, `entropy` and secret `key` gives the same seat. With
         `signing_key`, 32 secret bytes in hexadecimal, the seat signs each of its actions.
         """
-        given, signer = {"name": name, "invitation": invitation}, player_key(signing_key)
-        return take_seat(self._connection, game_id, given, None, entropy, key, signer)
+        given, player_key = {"name": name, "invitation": invitation}, parse_player_key(signing_key)
+        return take_seat(self._connection, game_id, given, None, entropy, key, player_key)
 
     def add_bot(
         self,
@@ -119,7 +118,7 @@ class Client:
     def seat(self, game_id: str, token: str, *, signing_key: str | None = None) -> Seat:
         """Come back to a seat."""
         view = self._connection.get(f"/v1/games/{game_id}", token)
-        return seat_in(self._connection, view, token, player_key(signing_key))
+        return seat_from_view(self._connection, view, token, parse_player_key(signing_key))
 
     def keyring(self, token: str | None = None) -> Keyring:
         """A new keyring, or the one that has this token."""
@@ -129,7 +128,7 @@ class Client:
 
     def follow_all(self, cursor: str | None = None) -> Iterator[dict[str, Any]]:
         """Each event of every public game, once and in order, without end. Each has a `cursor`."""
-        return follow_feed(self._connection, "/v1/events", None, cursor)
+        return self._connection.follow_feed("/v1/events", None, cursor)
 
     def view(self, game_id: str, version: int | None = None, *, reveal: bool = False) -> View:
         """What a spectator sees."""

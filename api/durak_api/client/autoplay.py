@@ -9,14 +9,14 @@ from durak.model.events import ROUND_OPENINGS
 from durak.model.wire import EventJson
 from durak.rules.chapters.leaving import TIMEOUT_RULE
 from durak_api.client.connection import ApiError
-from durak_api.client.line import Line
+from durak_api.client.seat_connection import SeatConnection
 
 
 def can_only_pass(view: View) -> bool:
     return view["you"] is not None and view["you"]["legal_actions"] == [{"type": END_ATTACK}]
 
 
-def play_out(seat: Line, bot: Bot, claim_timeouts: bool, auto_pass: bool) -> View:
+def play_to_the_end(seat: SeatConnection, bot: Bot, claim_timeouts: bool, auto_pass: bool) -> View:
     view = seat.view()
     cursor, this_round = seat.cursor(), list[EventJson]()
 
@@ -53,7 +53,7 @@ def play_out(seat: Line, bot: Bot, claim_timeouts: bool, auto_pass: bool) -> Vie
                 take_in(reply["events"])
                 view = reply["game"]
         else:
-            take_in(cursor.read(seat.connection.pace.seconds_to_wait()))
+            take_in(cursor.read(seat.connection.timeouts.seconds_to_wait()))
             view = seat.view()
     return view
 

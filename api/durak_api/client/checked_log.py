@@ -17,7 +17,7 @@ from durak_api.client.cursor import Fetch
 from durak_api.client.view_check import evolve_as_seen, false_fields
 
 
-def stale(detail: str, version: int) -> ApiError:
+def stale_version_error(detail: str, version: int) -> ApiError:
     """What the server would answer, without a signature having been sent to it."""
     return ApiError(409, {"code": "stale_version", "detail": detail, "version": version})
 
@@ -44,7 +44,7 @@ class CheckedLog:
             for seen in (at, follows or at):
                 if self._hash_at(seen.version) != seen.hash or seen.version > at.version:
                     detail = f"The game no longer has version {seen.version:d} as it was shown."
-                    raise stale(detail, len(self._events))
+                    raise stale_version_error(detail, len(self._events))
             if wrong := false_fields(view, self._state_at(view["version"]), self._seat):
                 raise InconsistentReply(
                     f"The server's view of version {view['version']:d} differs from the game's "

@@ -14,8 +14,8 @@ import httpx
 from durak.errors import DurakError, InvalidInput
 from durak.model.wire import EventJson
 from durak_api.client.cursor import Cursor, Fetch
-from durak_api.client.http_client import checked_url, http_client, may_pass, who_answered
-from durak_api.client.pace import LONG_POLL_SECONDS, Pace
+from durak_api.client.http_client import checked_url, http_client, is_retryable, who_answered
+from durak_api.client.timeouts import LONG_POLL_SECONDS, Timeouts
 from durak_api.util.urls import shown_url
 
 logger = logging.getLogger("durak.client")
@@ -51,14 +51,14 @@ class Connection:
     ) -> None:
         self._http = http_client(checked_url(url), transport)
         self._timeout, self._patience = timeout, patience
-        self.pace = Pace()
+        self.timeouts = Timeouts()
         self._seat_query: dict[str, int | None] = {}
 
     def for_seat(self, number: int | None, *, say_which: bool = False) -> Self:
-        """The same connection at one seat's pace. A keyring must `say_which` seat it acts for."""
-        line = copy.copy(self)
-        line.pace, line._seat_query = Pace(number), {"seat": number} if say_which else {}
-        return line
+        """A copy with one seat's timeouts. A keyring must `say_which` seat it acts for."""
+        own = copy.copy(self)
+        own.timeouts, own._seat_query = Timeouts(number), {"seat": number} if say_which else {}
+        return own
 
     def prefer_language(self, language: str) -> None:
         if not re.fullmatch("[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*", language):
@@ -74,14 +74,15 @@ class Connection:
         return self._send("GET", path, token, {}, given.get("wait", 0), params=params)
 
     def post(
-        self, path: str, body: object, token: str | None = None, key: str | None = None
+        self, path: str, body: object, token: str | None = None, idempotency_key: str | None = None
     ) -> Any:
         """Every try carries the same idempotency key, so the request takes effect once."""
         params = self._seat_query or None
-        return self._send("POST", path, token, _keyed(key), 0, json=body, params=params)
+        headers = _idempotency_header(idempotency_key)
+        return self._send("POST", path, token, headers, 0, json=body, params=params)
 
     def delete(self, path: str, token: str) -> Any:
-        return self._send("DELETE", path, token, _keyed(None), 0)
+        return self._send("DELETE", path, token, _idempotency_header(None), 0)
 
     def pages(self, path: str, token: str | None, **query: Any) -> Iterator[dict[str, Any]]:
         """The games of a listing, through every page."""
@@ -117,6 +118,22 @@ class Connection:
                 if view["status"] == "finished" and is_all_read:
                     return
 
+    def read_feed(
+        self, path: str, token: str | None, cursor: str | None, wait: float
+    ) -> tuple[list[dict[str, Any]], str]:
+        """A page of the events of many games, and the cursor for the next."""
+        page = self.get(path, token, cursor=cursor, wait=wait)
+        return page["events"], page["cursor"]
+
+    def follow_feed(
+        self, path: str, token: str | None, cursor: str | None
+    ) -> Iterator[dict[str, Any]]:
+        if cursor == "now":  # a long poll that had to be repeated would otherwise start later
+            _, cursor = self.read_feed(path, token, cursor, wait=0)
+        while True:
+            events, cursor = self.read_feed(path, token, cursor, LONG_POLL_SECONDS)
+            yield from events
+
     def _send(
         self,
         method: str,
@@ -128,9 +145,9 @@ class Connection:
     ) -> Any:
         if token is not None:
             headers["Authorization"] = f"Bearer {_sendable('token', token)}"
-        failing_since, pause, warned, timeouts = None, 0.02, False, 0
+        failing_since, pause, warned, timed_out = None, 0.02, False, 0
         while True:
-            asked_to_wait, allowed = 0.0, self.pace.seconds_per_try(timeouts)
+            asked_to_wait, allowed = 0.0, self.timeouts.seconds_per_try(timed_out)
             timeout = min(self._timeout, allowed or self._timeout)
             try:
                 reply = self._http.request(
@@ -139,10 +156,10 @@ class Connection:
             except (httpx.InvalidURL, UnicodeError):
                 raise InvalidInput("An id or text holds a character that cannot be sent.") from None
             except httpx.RequestError as error:
-                timeouts += isinstance(error, httpx.TimeoutException)
+                timed_out += isinstance(error, httpx.TimeoutException)
                 server = shown_url(self._http.base_url)
                 failure: DurakError = Unreachable(f"No answer from {server}: {error}")
-                if not may_pass(error):
+                if not is_retryable(error):
                     raise failure from None
             else:
                 body = _json_object(reply)
@@ -171,7 +188,7 @@ class Connection:
             pause = min(pause * 2, 2.0)
 
 
-def _keyed(key: str | None) -> dict[str, str]:
+def _idempotency_header(key: str | None) -> dict[str, str]:
     return {"Idempotency-Key": _sendable("key", key) if key else str(uuid.uuid4())}
 
 

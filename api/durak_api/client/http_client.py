@@ -73,7 +73,7 @@ def http_client(url: httpx.URL, transport: httpx.BaseTransport | None = None) ->
     return httpx.Client(transport=_Unusable(cause), **options)
 
 
-def may_pass(error: Exception) -> bool:
+def is_retryable(error: Exception) -> bool:
     """Whether the same request could succeed later."""
     if isinstance(error, _BadSetting | httpx.LocalProtocolError | httpx.UnsupportedProtocol):
         return False

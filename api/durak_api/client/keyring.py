@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from durak_api.client.connection import ApiError, Connection
-from durak_api.client.feed import follow_feed, read_feed
-from durak_api.client.player_key import player_key
+from durak_api.client.move_signer import parse_player_key
 from durak_api.client.seat import Seat, take_seat
 
 _FEED = "/v1/keyring/events"
@@ -29,13 +28,13 @@ class Keyring:
         signing_key: str | None = None,
     ) -> Seat:
         """As `Client.join`, and the seat is added to this keyring."""
-        given, signer = {"name": name, "invitation": invitation}, player_key(signing_key)
-        seat = take_seat(self._connection, game_id, given, self.token, entropy, key, signer)
-        return Seat(self._connection, game_id, seat.number, self.token, signer)
+        given, player_key = {"name": name, "invitation": invitation}, parse_player_key(signing_key)
+        seat = take_seat(self._connection, game_id, given, self.token, entropy, key, player_key)
+        return Seat(self._connection, game_id, seat.number, self.token, player_key)
 
     def seat(self, game_id: str, number: int, *, signing_key: str | None = None) -> Seat:
         """One of this keyring's seats. The server is not asked."""
-        return Seat(self._connection, game_id, number, self.token, player_key(signing_key))
+        return Seat(self._connection, game_id, number, self.token, parse_player_key(signing_key))
 
     def games(
         self, *, status: str | None = None, your_turn: bool | None = None
@@ -49,11 +48,11 @@ class Keyring:
         self, cursor: str | None = None, wait: float = 0
     ) -> tuple[list[dict[str, Any]], str]:
         """The next page of all its seats' events, and the cursor for the page after."""
-        return read_feed(self._connection, _FEED, self.token, cursor, wait)
+        return self._connection.read_feed(_FEED, self.token, cursor, wait)
 
     def follow(self, cursor: str | None = None) -> Iterator[dict[str, Any]]:
         """Each of those events, once and in order, without end. Each has its own `cursor`."""
-        return follow_feed(self._connection, _FEED, self.token, cursor)
+        return self._connection.follow_feed(_FEED, self.token, cursor)
 
     def replace_token(self, *, key: str | None = None) -> str:
         """Get a new token. The old one stops working, in `Seat` objects that hold it too."""

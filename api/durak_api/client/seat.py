@@ -9,11 +9,11 @@ from durak.engine.views import View
 from durak.errors import DurakError
 from durak.model.actions import Action, parse_actions
 from durak.model.wire import EventJson
-from durak_api.client.autoplay import play_out
+from durak_api.client.autoplay import play_to_the_end
 from durak_api.client.connection import Connection
 from durak_api.client.cursor import Cursor
-from durak_api.client.line import Line
-from durak_api.client.player_key import PlayerKey
+from durak_api.client.move_signer import PlayerKey
+from durak_api.client.seat_connection import SeatConnection
 
 
 class Seat:
@@ -29,41 +29,41 @@ class Seat:
         view: View | None = None,
     ) -> None:
         self.game_id, self.number = game_id, number
-        self._line = Line(connection, game_id, number, token, key)
+        self._seat = SeatConnection(connection, game_id, number, token, key)
         if view is not None:
-            self._line.learn(view)
+            self._seat.note_view(view)
 
     @property
     def token(self) -> str:
-        return self._line.token
+        return self._seat.token
 
     @token.setter
     def token(self, token: str) -> None:
-        self._line.token = token
+        self._seat.token = token
 
     @property
     def public_key(self) -> str | None:
         """For `durak verify --player-key`, if this seat signs its actions."""
-        return self._line.key.public_key if self._line.key else None
+        return self._seat.player_key.public_key if self._seat.player_key else None
 
     def view(self, version: int | None = None) -> View:
-        return self._line.view(version)
+        return self._seat.view(version)
 
     def events(self, after: int = 0, wait: float = 0) -> list[EventJson]:
         """The events after a version, waiting up to `wait` seconds if there is none yet."""
-        return self._line.events(after, wait)[0]
+        return self._seat.events(after, wait)[0]
 
     def follow(self, after: int = 0) -> Iterator[EventJson]:
         """Each event after a version, once and in order, until the game ends."""
-        return self._line.connection.follow(self.game_id, self._line.events, after)
+        return self._seat.connection.follow(self.game_id, self._seat.events, after)
 
     def cursor(self) -> Cursor:
         """A place at the start of this seat's events, for a loop of your own."""
-        return self._line.cursor()
+        return self._seat.cursor()
 
     def seconds_to_wait(self) -> float:
         """How long such a loop may wait for events, given the clock in the last view."""
-        return self._line.connection.pace.seconds_to_wait()
+        return self._seat.connection.timeouts.seconds_to_wait()
 
     def act(
         self,
@@ -76,7 +76,7 @@ class Seat:
 
         A seat with a key checks the position and signs once. If that is refused, look again.
         """
-        view: View = self._line.act(parse_actions(action), expected_version, expected_bout)["game"]
+        view: View = self._seat.act(parse_actions(action), expected_version, expected_bout)["game"]
         return view
 
     def play(self, bot: Bot, *, claim_timeouts: bool = True, auto_pass: bool = False) -> View:
@@ -85,31 +85,34 @@ class Seat:
         The bot is asked only on the seat's turn, in open play too. With `auto_pass` it is not asked
         when it can only pass.
         """
-        return play_out(self._line, bot, claim_timeouts, auto_pass)
+        return play_to_the_end(self._seat, bot, claim_timeouts, auto_pass)
 
     def leave(self) -> None:
         """Free this seat at a hosted table, before the deal."""
-        self._line.connection.delete(f"{self._line.path}/players/{self.number}", self.token)
+        self._seat.connection.delete(f"{self._seat.path}/players/{self.number}", self.token)
 
     def replace_token(self, *, key: str | None = None) -> str:
         """Get a new token, which this object then uses. The seat's old one stops working."""
-        line = self._line
-        line.token = line.connection.post(f"{line.path}/token", None, line.token, key)["token"]
+        path = f"{self._seat.path}/token"
+        self.token = str(self._seat.connection.post(path, None, self.token, key)["token"])
         return self.token
 
     def rematch(self, *, entropy: str | None = None, key: str | None = None) -> "Seat":
         """Take this seat in the finished game's rematch, with the same signing key."""
-        line, path = self._line, f"{self._line.path}/rematch"
-        commitment = line.connection.get(path, self.token)["commitment"]
-        body = sitter(commitment, entropy, line.key)
-        joined = line.connection.post(path, body, self.token, key)
-        return seat_in(line.connection, joined["game"], joined["token"], line.key)
+        connection, player_key = self._seat.connection, self._seat.player_key
+        path = f"{self._seat.path}/rematch"
+        commitment = connection.get(path, self.token)["commitment"]
+        body = _join_fields(commitment, entropy, player_key)
+        joined = connection.post(path, body, self.token, key)
+        return seat_from_view(connection, joined["game"], joined["token"], player_key)
 
 
-def sitter(commitment: str, entropy: str | None, key: PlayerKey | None) -> dict[str, str]:
+def _join_fields(
+    commitment: str, entropy: str | None, player_key: PlayerKey | None
+) -> dict[str, str]:
     """What a player brings to a seat. Fresh entropy is drawn only once the commitment is known."""
     entropy = secrets.token_hex(16) if entropy is None else entropy
-    signing = {} if key is None else {"public_key": key.public_key}
+    signing = {} if player_key is None else {"public_key": player_key.public_key}
     return {"commitment": commitment, "entropy": entropy, **signing}
 
 
@@ -120,24 +123,26 @@ def take_seat(
     bearer: str | None,
     entropy: str | None,
     idempotency_key: str | None,
-    key: PlayerKey | None,
+    player_key: PlayerKey | None,
 ) -> Seat:
     """`given` is the name and any invitation."""
     path = f"/v1/games/{game_id}"
     view, joining = connection.get(path), connection.for_seat(None)
-    joining.pace.learn(view)  # the last join may start this seat's clock
+    joining.timeouts.note_view(view)  # the last join may start this seat's clock
     body = {k: v for k, v in given.items() if v is not None}
-    body |= sitter(view["commitment"], entropy, key)
+    body |= _join_fields(view["commitment"], entropy, player_key)
     joined = joining.post(f"{path}/players", body, bearer, idempotency_key)
-    return seat_in(connection, joined["game"], joined["token"], key)
+    return seat_from_view(connection, joined["game"], joined["token"], player_key)
 
 
-def seat_in(connection: Connection, view: View, token: str, key: PlayerKey | None) -> Seat:
+def seat_from_view(
+    connection: Connection, view: View, token: str, player_key: PlayerKey | None
+) -> Seat:
     """The seat that a token has just been shown this view for."""
     you = view["you"]
     if you is None:
         raise DurakError("That token holds no seat in this game.")
     listed = next(each for each in view["players"] if each["seat"] == you["seat"])
-    if key is not None and listed.get("public_key") != key.public_key:
+    if player_key is not None and listed.get("public_key") != player_key.public_key:
         raise DurakError(f"The server does not list this signing key for seat {listed['seat']}.")
-    return Seat(connection, view["id"], listed["seat"], token, key, view)
+    return Seat(connection, view["id"], listed["seat"], token, player_key, view)

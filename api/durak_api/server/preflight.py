@@ -4,7 +4,7 @@ import contextlib
 import sys
 
 from durak.errors import PackError
-from durak_api.audit.format.key_file import load_signer
+from durak_api.audit.format.server_key import load_signer
 from durak_api.http.limits import Limits
 from durak_api.service.rule_packs import load_rule_packs
 from durak_api.settings import Settings, SetupError

@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack, closing
 
-from durak_api.audit.format.key_file import load_signer
+from durak_api.audit.format.server_key import load_signer
 from durak_api.service.access.callers import Access
 from durak_api.service.access.keyrings import Keyrings
 from durak_api.service.bots.analysis import Analyst

@@ -18,13 +18,13 @@ class ArchiveCheck:
 
     def __init__(
         self,
-        keys: Collection[str],
+        server_keys: Collection[str],
         receipts: Iterable[Mapping[str, Any]],
         manifests: ManifestCheck,
         pins: Collection[Pin] = (),
     ) -> None:
         self.manifests = manifests
-        self._keys, self._pins = keys, pins
+        self._server_keys, self._pins = server_keys, pins
         self._receipts = defaultdict[str, list[Mapping[str, Any]]](list)
         for receipt in receipts:
             self._receipts[str(receipt.get("game"))].append(receipt)
@@ -39,7 +39,9 @@ class ArchiveCheck:
         is_first = is_record and self.manifests.is_first_sight(game)
         receipts = self._receipts.get(game, ())
         try:
-            report = verify_record(record, keys=self._keys, receipts=receipts, pins=self._pins)
+            report = verify_record(
+                record, keys=self._server_keys, receipts=receipts, pins=self._pins
+            )
         except UnreadableRecord as error:
             return error
         failure = self.manifests.failure_of(record, is_first) if report.valid else None

@@ -12,10 +12,10 @@ class ManifestCheck:
     """A manifest that cannot be trusted is in `faults`, and judges no record."""
 
     def __init__(
-        self, own: Manifest | None, earlier: Manifest | None, keys: Collection[str]
+        self, own: Manifest | None, earlier: Manifest | None, server_keys: Collection[str]
     ) -> None:
         self.faults: list[Failure] = []
-        self._keys = keys
+        self._server_keys = server_keys
         self._own = self._trusted(own, "manifest", "The manifest")
         self._earlier = self._trusted(earlier, "extends", "The earlier manifest")
         self._seen: set[str] = set()
@@ -61,7 +61,7 @@ class ManifestCheck:
         gaps = [
             (not own, "manifest", "Without a valid manifest, whole games could have been removed."),
             (
-                (own or earlier) and not self._keys,
+                (own or earlier) and not self._server_keys,
                 "key",
                 "No key is pinned, so anyone could have signed a manifest.",
             ),
@@ -79,7 +79,7 @@ class ManifestCheck:
             return None
         if not manifest.is_genuine:
             self.faults.append(Failure(None, check, f"{name} is not validly signed."))
-        elif self._keys and manifest.key not in self._keys:
+        elif self._server_keys and manifest.key not in self._server_keys:
             detail = f"{name} is signed by {manifest.key}, which is not pinned."
             self.faults.append(Failure(None, "key", detail))
         else:
@@ -116,7 +116,7 @@ class ManifestCheck:
         if signed["hash"] != head.hash:
             return Failure(head.version, "manifest", "The manifest lists another history.")
         # Otherwise anyone could drop games, and sign a shorter list with a key of their own.
-        if not self._keys and signed["key"] != self._own.key:
+        if not self._server_keys and signed["key"] != self._own.key:
             return Failure(None, "manifest", "It and the manifest are signed by different keys.")
         return None
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from durak_api.audit.format.chain import GENESIS
 from durak_api.audit.format.signing import GAME_ID, HEX_32_BYTES, SIGNATURE, Signer, is_signed
-from durak_api.audit.reading.documents import documents_in, only
+from durak_api.audit.reading.documents import documents_in, only_document
 from durak_api.audit.report import UnreadableRecord
 from durak_api.util.spool import Spool
 
@@ -65,7 +65,7 @@ def manifest_pieces(
 def read_manifest(path: Path) -> Manifest:
     """A well-formed manifest, whose signature is still to be checked."""
     try:
-        return _parsed(only(documents_in(path, long_list="games")))
+        return _parsed(only_document(documents_in(path, long_list="games")))
     except UnreadableRecord as error:
         raise UnreadableRecord(f"Manifest {path}: {error}") from None
 

@@ -30,6 +30,8 @@ def _message(game: str, version: int, head: str) -> bytes:
 
 
 class Signer:
+    """The server's private key. A player signs with `client.move_signer.PlayerKey`."""
+
     def __init__(self, key: Ed25519PrivateKey) -> None:
         self._key = key
         self.public_key = key.public_key().public_bytes_raw().hex()

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 from durak.text import encoding_of
-from durak_api.audit.reading.unpacking import unpacked
+from durak_api.audit.reading.decompression import decompressed
 from durak_api.audit.report import UnreadableRecord
 from durak_api.util.json_reader import JsonReader, TooLarge
 from durak_api.util.spool import Spool
@@ -28,7 +28,7 @@ class EmptyFile(UnreadableRecord):
     """It is no record, but it is the whole export of a store with no games."""
 
 
-def only(found: Documents) -> Any:
+def only_document(found: Documents) -> Any:
     with closing(found):  # while its file is still open
         first = next(found)
         if isinstance(first, UnreadableRecord):
@@ -53,7 +53,7 @@ def documents(file: Any, long_list: str = "events") -> Documents:
     """
     buffered = io.BufferedReader(file)
     try:
-        content = unpacked(buffered)
+        content = decompressed(buffered)
         text = io.TextIOWrapper(content, encoding_of(content.peek(4)[:4]))
         try:
             yield from _values(text, long_list)

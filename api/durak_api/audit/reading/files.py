@@ -10,7 +10,7 @@ from typing import Any
 from durak.packs import PackSource, load_packs
 from durak.text import decode_text
 from durak_api.audit.format.signing import HEX_32_BYTES, is_weak
-from durak_api.audit.reading.documents import documents, documents_in, only
+from durak_api.audit.reading.documents import documents, documents_in, only_document
 from durak_api.audit.reading.folders import files_in
 from durak_api.audit.report import Report, UnreadableRecord
 from durak_api.audit.verifier.player_keys import PlayerKeys, read_pins
@@ -37,11 +37,11 @@ def verify(
     pins = read_pins(player_keys)
     load_packs(packs)
     if isinstance(record, bytes):
-        record = only(documents(io.BytesIO(record)))
+        record = only_document(documents(io.BytesIO(record)))
     elif not isinstance(record, Mapping):
-        record = only(documents_in(Path(record)))
+        record = only_document(documents_in(Path(record)))
     pinned = [key.lower() for key in ([keys] if isinstance(keys, str) else keys)]
-    return verify_record(record, keys=_pinnable(pinned), receipts=receipts, pins=pins)
+    return verify_record(record, keys=_without_weak_keys(pinned), receipts=receipts, pins=pins)
 
 
 def receipt_files(given: str) -> list[Path]:
@@ -65,10 +65,10 @@ def read_receipts(path: Path) -> list[Mapping[str, Any]]:
     return list(whole)
 
 
-def read_keys(given: str) -> list[str]:
+def read_server_keys(given: str) -> list[str]:
     """Public keys in hexadecimal, or a file saved from `durak keys show` or `GET /v1/keys`."""
-    if keys := _keys_in(given):
-        return _pinnable(keys)
+    if keys := _hex_keys_in(given):
+        return _without_weak_keys(keys)
     try:
         with Path(given).open("rb") as file:
             content = file.read(_MOST_KEY_BYTES)
@@ -76,14 +76,14 @@ def read_keys(given: str) -> list[str]:
         cause = f"is not a public key, nor a file to read: {error.strerror}"
     else:
         text = decode_text(content, errors="replace")
-        if keys := _keys_in(text) or _published_keys_in(content):
-            return _pinnable(keys)
+        if keys := _hex_keys_in(text) or _published_keys_in(content):
+            return _without_weak_keys(keys)
         cause = "is a private key" if "PRIVATE KEY" in text else "is not a public key"
     advice = "Give 64 hexadecimal digits, or a file saved from `durak keys show` or /v1/keys."
     raise UnreadableRecord(f"{given!a:.80} {cause}. {advice}")
 
 
-def _pinnable(keys: list[str]) -> list[str]:
+def _without_weak_keys(keys: list[str]) -> list[str]:
     for key in keys:
         if re.fullmatch(HEX_32_BYTES, key) and is_weak(key):
             raise UnreadableRecord(
@@ -92,13 +92,15 @@ def _pinnable(keys: list[str]) -> list[str]:
     return keys
 
 
-def _keys_in(text: str) -> list[str]:
+def _hex_keys_in(text: str) -> list[str]:
     words = text.replace("\ufeff", " ").lower().split()  # joined files keep their marks
     return words if all(re.fullmatch(HEX_32_BYTES, word) for word in words) else []
 
 
 def _published_keys_in(content: bytes) -> list[str]:
     try:
-        return [entry["key"].lower() for entry in only(documents(io.BytesIO(content)))["keys"]]
+        return [
+            entry["key"].lower() for entry in only_document(documents(io.BytesIO(content)))["keys"]
+        ]
     except (UnreadableRecord, LookupError, TypeError, AttributeError):
         return []

@@ -14,14 +14,14 @@ _ALL_EVENT_FIELDS = {*_EVENT_FIELDS, "rule", "private"}
 
 
 class ChainCheck:
-    """What a log has shown so far. `revealed` is the version of its last `round_ended`."""
+    """What a log has shown so far. `last_reveal` is the version of its last `round_ended`."""
 
     def __init__(self) -> None:
         self.seeds: dict[int, bytes] = {}
-        self.revealed = 0
+        self.last_reveal = 0
         self.failure: Failure | None = None
 
-    def sound(self, events: Iterable[Any]) -> Iterator[Mapping[str, Any]]:
+    def intact_events(self, events: Iterable[Any]) -> Iterator[Mapping[str, Any]]:
         """The events up to the first that fails, which sets `failure`."""
         head, committed = GENESIS, None
         try:
@@ -48,7 +48,7 @@ class ChainCheck:
             raise CheckFailed(version, "seed", "Its seed is not the one committed to.")
         if len(self.seeds) < MAX_ROUNDS:  # the rules will refuse any more
             self.seeds[len(self.seeds) + 1] = bytes.fromhex(seed)
-        self.revealed = version
+        self.last_reveal = version
         return seed
 
 

@@ -1,4 +1,4 @@
-"""Luck that fits the public events of a round whose seed is still secret.
+"""A deck that fits the public events of a round whose seed is still secret.
 
 With a placeholder for each card not yet seen, an unfinished round goes through the same rules as an
 ended one. That catches every move that no hidden hand could have made legal.
@@ -16,11 +16,11 @@ from durak.rules.book import Rulebook
 Events = Iterable[Mapping[str, Any]]
 
 
-class Disclosed(NamedTuple):
-    """What a record tells of its luck. `open_round` gives the events after version `revealed`."""
+class RevealedSeeds(NamedTuple):
+    """The seeds in a record. `open_round` gives the events after version `last_reveal`."""
 
     seeds: Mapping[int, bytes]
-    revealed: int
+    last_reveal: int
     open_round: Callable[[], Events]
 
     def chance(self, book: Rulebook) -> Chance:

@@ -15,9 +15,9 @@ from durak_api.audit.format.record import FORMAT_NAME, FORMAT_VERSION, FORMATS, 
 from durak_api.audit.format.signing import Receipt, genuine_receipt
 from durak_api.audit.report import CheckFailed, Failure, Finding, Report, UnreadableRecord
 from durak_api.audit.verifier.chain_check import ChainCheck
-from durak_api.audit.verifier.placeholder_deck import Disclosed
+from durak_api.audit.verifier.placeholder_deck import RevealedSeeds
 from durak_api.audit.verifier.player_keys import Pin, check_pins
-from durak_api.audit.verifier.rerun import Rerun
+from durak_api.audit.verifier.rules_check import RulesCheck
 from durak_api.util.spool import Spool
 
 Events: TypeAlias = list[Any] | Spool[Any]
@@ -47,20 +47,22 @@ def verify_record(
     return report
 
 
-def examine(record: object) -> tuple[Verdict, Spool[Event]]:
+def verify_with_events(record: object) -> tuple[Verdict, Spool[Event]]:
     """The verdict, and the events read before any fault. Unseen cards are placeholders."""
     log = Spool[Event]()
     return _verify(record, (), (), (), lambda event: log.append(event, _EVENT_SIZE)), log
 
 
-def check_log(events: Iterable[Any], chance: Chance) -> tuple[Rerun, Failure | None]:
+def check_log(events: Iterable[Any], chance: Chance) -> tuple[RulesCheck, Failure | None]:
     """Check a game whose secret is known, in one pass, and name its earliest fault."""
-    chain, rerun = ChainCheck(), Rerun(chance)
-    failure = rerun.run(chain.sound(events), is_cut_short=lambda: chain.failure is not None)
+    chain, rules_check = ChainCheck(), RulesCheck(chance)
+    failure = rules_check.run(
+        chain.intact_events(events), is_cut_short=lambda: chain.failure is not None
+    )
     failure = failure or chain.failure
-    if failure is None and rerun.unchecked is not None:
-        raise UnreadableRecord(rerun.unchecked)
-    return rerun, failure
+    if failure is None and rules_check.unchecked is not None:
+        raise UnreadableRecord(rules_check.unchecked)
+    return rules_check, failure
 
 
 def _verify(
@@ -76,27 +78,29 @@ def _verify(
 
     # A round is dealt from the seed that its end reveals, so the seeds need a pass of their own.
     chain = ChainCheck()
-    sound = sum(1 for _ in chain.sound(events))
+    intact = sum(1 for _ in chain.intact_events(events))
     is_cut_off = signed is not None and signed["version"] > len(events)
-    disclosed = Disclosed(
-        chain.seeds, chain.revealed, lambda: islice(events, chain.revealed, sound)
+    seeds = RevealedSeeds(
+        chain.seeds, chain.last_reveal, lambda: islice(events, chain.last_reveal, intact)
     )
-    rerun = Rerun(disclosed, on_confirmed)
-    failure = rerun.run(islice(events, sound), lambda: is_cut_off or chain.failure is not None)
+    rules_check = RulesCheck(seeds, on_confirmed)
+    failure = rules_check.run(
+        islice(events, intact), lambda: is_cut_off or chain.failure is not None
+    )
     failure = failure or chain.failure
-    if failure is not None or rerun.state is None:
+    if failure is not None or rules_check.state is None:
         return Verdict(Report(game, len(events), failure))
     try:
-        signed = _check_signature(record, signed, rerun.state, keys)
+        signed = _check_signature(record, signed, rules_check.state, keys)
         earlier = [_check_receipt(receipt, game, events, keys) for receipt in receipts]
-        if rerun.unchecked is None:  # or else there is no roll, and no verdict
-            check_pins(pins, rerun.roll.players)
+        if rules_check.unchecked is None:  # or else there is no roster, and no verdict
+            check_pins(pins, rules_check.roster.players)
     except CheckFailed as failed:
         return Verdict(Report(game, len(events), failed.failure))
-    proved, not_proved = _findings(rerun.state, signed, earlier, pinned=bool(keys))
-    proved += tuple(rerun.roll.proved(rerun.state, pins))
-    not_proved += tuple(rerun.roll.not_proved(rerun.state, pins))
-    return Verdict(Report(game, len(events), None, proved, not_proved), rerun.unchecked)
+    proved, not_proved = _findings(rules_check.state, signed, earlier, pinned=bool(keys))
+    proved += tuple(rules_check.roster.proved(rules_check.state, pins))
+    not_proved += tuple(rules_check.roster.not_proved(rules_check.state, pins))
+    return Verdict(Report(game, len(events), None, proved, not_proved), rules_check.unchecked)
 
 
 def _readable(record: object) -> Mapping[str, Any]:

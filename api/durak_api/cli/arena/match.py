@@ -34,28 +34,28 @@ def check_bots(match: Match) -> None:
 
 def play_match(match: Match, workers: int) -> Generator[RoundResult, None, None]:
     """Each round's result, as it finishes. The results do not depend on `workers`."""
-    key = Signer.generate().to_pem().decode() if match.keep_records else None
+    server_key = Signer.generate().to_pem().decode() if match.keep_records else None
     sittings = range(match.rounds // match.schedule.places)
     workers = min(workers, len(sittings))
     if workers == 1:
-        table = Table(match, key)
+        table = Table(match, server_key)
         try:
             for sitting in sittings:
                 yield from table.play_sitting(sitting)
         finally:
             table.close()
         return
-    with _start_workers(workers, match, key) as pool:
+    with _start_workers(workers, match, server_key) as pool:
         for results in pool.imap_unordered(_play_sitting, sittings):
             yield from results
 
 
-def _start_workers(count: int, match: Match, key: str | None) -> Pool:
+def _start_workers(count: int, match: Match, server_key: str | None) -> Pool:
     # The main process answers Ctrl-C for all. Workers inherit this, so it holds as they start.
     answer = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         # Forking would copy the progress bar's thread, and its locks.
-        return multiprocessing.get_context("spawn").Pool(count, _open_table, (match, key))
+        return multiprocessing.get_context("spawn").Pool(count, _open_table, (match, server_key))
     finally:
         signal.signal(signal.SIGINT, answer)
 
@@ -63,14 +63,14 @@ def _start_workers(count: int, match: Match, key: str | None) -> Pool:
 _table: Table  # of a worker process; its bots see their pipes close when it ends
 
 
-def _open_table(match: Match, key: str | None) -> None:
+def _open_table(match: Match, server_key: str | None) -> None:
     global _table
     if sys.platform == "win32":
         signal.signal(signal.SIGINT, signal.SIG_IGN)
     else:
         # A signal to the whole group could end an idle worker that holds the pool's lock.
         os.setpgid(0, 0)
-    _table = Table(match, key)
+    _table = Table(match, server_key)
 
 
 def _play_sitting(sitting: int) -> list[RoundResult]:

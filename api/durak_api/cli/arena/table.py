@@ -44,10 +44,10 @@ class RoundResult(NamedTuple):
 
 
 class Table:
-    def __init__(self, match: Match, key: str | None) -> None:
+    def __init__(self, match: Match, server_key: str | None) -> None:
         self._match = match
         self._packs = load_rule_packs(match.rule_packs)
-        self._signer = None if key is None else Signer.parse(key)
+        self._signer = None if server_key is None else Signer.parse(server_key)
         self._bot_processes: dict[tuple[int, int], BotProcess] = {}
 
     def play_sitting(self, sitting: int) -> list[RoundResult]:

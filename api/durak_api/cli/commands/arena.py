@@ -14,12 +14,11 @@ from durak.bots.expert import DEFAULT_NODES
 from durak.model.options import PRESETS
 from durak_api.cli.arena.match import check_bots, play_match
 from durak_api.cli.arena.report import as_json, as_text
-from durak_api.cli.arena.rules import match_rules
 from durak_api.cli.arena.schedule import Schedule, label
 from durak_api.cli.arena.standings import standings_of
 from durak_api.cli.arena.table import Match, RoundResult
 from durak_api.cli.common import one_line_errors, rule_pack_option
-from durak_api.cli.rule_flags import inexact_note
+from durak_api.cli.rule_flags import inexact_note, match_rules
 from durak_api.util.printable import printable
 
 _DEFAULT_DEALS = 100

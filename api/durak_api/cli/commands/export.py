@@ -5,8 +5,8 @@ from typing import IO
 
 import click
 
-from durak_api.audit.format.key_file import load_signer
 from durak_api.audit.format.manifest import GameHead, manifest_pieces
+from durak_api.audit.format.server_key import load_signer
 from durak_api.audit.format.signing import Signer
 from durak_api.audit.tables import csv_files
 from durak_api.audit.tables.columns import TABLES, Row

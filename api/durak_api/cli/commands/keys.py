@@ -1,6 +1,6 @@
 import click
 
-from durak_api.audit.format.key_file import load_signer, replace_key
+from durak_api.audit.format.server_key import load_signer, replace_server_key
 from durak_api.cli.common import db_option, key_file_option, one_line_errors
 from durak_api.service.signing_keys import publish_key
 from durak_api.settings import Settings
@@ -36,6 +36,6 @@ def rotate(db: str | None, key_file: str | None) -> None:
         settings = Settings.from_env(db=db, key_file=key_file)
         load_signer(settings, create=False)
         with open_for(Purpose.MAINTAIN, settings.db) as store:
-            public_key = replace_key(settings).public_key
+            public_key = replace_server_key(settings).public_key
             publish_key(store, public_key, format_time(now_ms()))
         click.echo(public_key)

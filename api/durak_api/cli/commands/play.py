@@ -11,10 +11,10 @@ from durak.rules import CATALOGUE
 from durak_api.audit.format.record import record_text
 from durak_api.cli.common import one_line_errors, rule_pack_option
 from durak_api.cli.display.painter import Painter
-from durak_api.cli.endings import Stopped
+from durak_api.cli.exit_codes import Stopped
 from durak_api.cli.record_input import game_link
 from durak_api.cli.rule_flags import inexact_note, parse_rule_flags
-from durak_api.cli.terminal_game import sitting
+from durak_api.cli.terminal_game import seating
 from durak_api.cli.terminal_game.local_server import local_client
 from durak_api.cli.terminal_game.saved_seats import SavedSeat, home
 from durak_api.cli.terminal_game.session import Session
@@ -79,7 +79,7 @@ def command(
     public = server and without_credentials(server)  # for links, and for finding a saved seat
     with one_line_errors(), _connected(server, lang, rule_packs) as client:
         fresh = sets_a_table or (bot and not game)
-        saved = None if fresh else sitting.resumable(public, game, name)
+        saved = None if fresh else seating.resumable_seat(public, game, name)
         resuming = saved is not None
         if saved is None:
             if leave or new_token:
@@ -89,18 +89,18 @@ def command(
                 rules = {"packs": packs} if packs else {}
                 rules |= parse_rule_flags(preset or "basic", overrides)
                 kind = {"hosted": hosted, "signatures": sign}
-                saved = sitting.new_table(client, public, name or "Player", rules, **kind)
+                saved = seating.new_table(client, public, name or "Player", rules, **kind)
             else:
-                invitation = sitting.invitation_in(url or "")
+                invitation = seating.invitation_in(url or "")
                 saved = SavedSeat(public, game, name or "Player", invitation=invitation)
-            saved = sitting.with_signing_key(client, saved)
-        seat = sitting.sit(client, saved, resuming)
+            saved = seating.with_player_key(client, saved)
+        seat = seating.take_seat(client, saved, resuming)
         if new_token:
-            saved = sitting.with_new_token(saved, seat)
+            saved = seating.with_new_token(saved, seat)
             click.echo("The seat has a new token, and the old one no longer works.")
         try:
             if leave:
-                click.echo(sitting.get_up(client, saved, seat))
+                click.echo(seating.leave_before_the_deal(client, saved, seat))
                 return
             if resuming:
                 another = " For another seat, give another --name." if game else ""
@@ -110,7 +110,7 @@ def command(
                 if not (rematch and _wants_a_rematch(seat)):
                     saved.forget()
                     return
-                ended, (saved, seat) = saved, sitting.rematch(saved, seat)
+                ended, (saved, seat) = saved, seating.rematch(saved, seat)
                 ended.forget()
         except ApiError as error:
             if error.code != "unauthorized" or client.view(saved.game)["round"] is not None:
@@ -133,9 +133,9 @@ def _fill_the_table(client: Client, saved: SavedSeat, seat: Seat, bot: str | Non
         click.echo("Send each player their own link. It opens in a browser or with `durak play`:")
         for number, link in enumerate(saved.links, 1):
             click.echo(f"  Seat {number}: {link}")
-        click.echo(f"This one only watches:\n  {sitting.link_to(saved)}")
+        click.echo(f"This one only watches:\n  {seating.link_to(saved)}")
     elif view["status"] == "waiting" and not view.get("hosted"):
-        link = sitting.link_to(saved)
+        link = seating.link_to(saved)
         click.echo(f"Send this link. It opens in a browser or with `durak play`:\n  {link}")
 
 
@@ -148,7 +148,7 @@ def _play(
     try:
         Session(client, seat, Painter(), auto_pass).run()
     except (EOFError, Stopped) as reason:
-        again = f"durak play '{sitting.link_to(saved)}'" if saved.server else "durak play"
+        again = f"durak play '{seating.link_to(saved)}'" if saved.server else "durak play"
         again += "".join(f" --rule-pack {shlex.quote(module)}" for module in rule_packs)
         click.echo(f"\nThe game is saved. Resume it with: {again}")
         if isinstance(reason, Stopped):

@@ -1,6 +1,6 @@
 import click
 
-from durak_api.audit.verifier.verify import examine
+from durak_api.audit.verifier.verify import verify_with_events
 from durak_api.cli.common import one_line_errors, rule_pack_option
 from durak_api.cli.display.painter import Painter
 from durak_api.cli.display.replay import Replay
@@ -28,7 +28,7 @@ def command(
         if isinstance(found, bytes):
             replay_text(found, packs, at, seat, analyze)
             return
-        (report, unchecked), log = examine(found)
+        (report, unchecked), log = verify_with_events(found)
         if unchecked is not None:
             click.echo(f"Warning: {printable(unchecked)}", err=True)
         if log and (report.valid or (at or 0) <= len(log)):

@@ -7,7 +7,7 @@ import click
 from durak_api.audit.archives.archive import ArchiveCheck, Outcome, Summary
 from durak_api.audit.archives.manifest_check import ManifestCheck
 from durak_api.audit.format.manifest import read_manifest
-from durak_api.audit.reading.files import read_keys, read_receipts, receipt_files
+from durak_api.audit.reading.files import read_receipts, read_server_keys, receipt_files
 from durak_api.audit.report import Report, UnreadableRecord
 from durak_api.audit.verifier.player_keys import read_pins
 from durak_api.cli.archive_input import ArchiveInput
@@ -29,7 +29,7 @@ _EXIT_CODES = {True: 0, False: 1, None: 2}
 )
 @click.option(
     "--key",
-    "keys",
+    "server_keys",
     metavar="HEX|FILE",
     multiple=True,
     help="Require this signer: a public key, or a file saved from `durak keys show` or /v1/keys.",
@@ -55,7 +55,7 @@ def command(
     sources: tuple[str, ...],
     rule_packs: tuple[str, ...],
     receipts: tuple[str, ...],
-    keys: tuple[str, ...],
+    server_keys: tuple[str, ...],
     player_keys: tuple[str, ...],
     manifest: str | None,
     earlier: str | None,
@@ -74,12 +74,12 @@ def command(
         load_rule_packs(rule_packs)
         try:
             kept = [path for name in receipts for path in receipt_files(name)]
-            check = _prepared(keys, player_keys, kept, manifest, earlier)
+            check = _prepared(server_keys, player_keys, kept, manifest, earlier)
         except UnreadableRecord as error:
             _show(error, None, as_json)
             raise SystemExit(_EXIT_CODES[None]) from None
         records = ArchiveInput(
-            sources, [*keys, *manifests], kept, may_be_empty=manifest is not None
+            sources, [*server_keys, *manifests], kept, may_be_empty=manifest is not None
         )
         for source, outcome in _outcomes(records, check):
             summary.add(outcome)
@@ -96,16 +96,18 @@ def command(
 
 
 def _prepared(
-    given_keys: tuple[str, ...],
+    given_server_keys: tuple[str, ...],
     player_keys: tuple[str, ...],
     kept: list[Path],
     manifest: str | None,
     earlier: str | None,
 ) -> ArchiveCheck:
-    keys = [key for given in given_keys for key in read_keys(given)]
+    server_keys = [key for given in given_server_keys for key in read_server_keys(given)]
     receipts = [receipt for path in kept for receipt in read_receipts(path)]
     own, old = (None if name is None else read_manifest(Path(name)) for name in (manifest, earlier))
-    return ArchiveCheck(keys, receipts, ManifestCheck(own, old, keys), read_pins(player_keys))
+    return ArchiveCheck(
+        server_keys, receipts, ManifestCheck(own, old, server_keys), read_pins(player_keys)
+    )
 
 
 def _outcomes(records: ArchiveInput, check: ArchiveCheck) -> Iterator[tuple[str | None, Outcome]]:

@@ -8,8 +8,8 @@ from typing import Any
 
 import httpx
 
-from durak_api.cli.conform.pacing import default_paces
 from durak_api.cli.conform.replies import Breach, NoAnswer, Reply
+from durak_api.cli.conform.throttle import default_throttles
 from durak_api.client.http_client import http_client
 
 _LARGEST_REPLY = 5_000_000
@@ -22,7 +22,7 @@ class Probe:
         self, url: httpx.URL, timeout: float, wait: Callable[[float], None], paced: bool
     ) -> None:
         self._http, self._wait = http_client(url), wait
-        self._paces = default_paces(wait) if paced else {}
+        self._throttles = default_throttles(wait) if paced else {}
         self.timeout = timeout
         self.last_request = self.request("GET", "/")
 
@@ -59,8 +59,11 @@ class Probe:
 
     def _send_once(self, request: httpx.Request) -> Reply:
         route = request.url.path.rpartition("/")[2]
-        pace = self._paces.get(route) if request.method == "POST" else None
-        with pace.turn() if pace else nullcontext(), self.opened(request) as (reply, pieces):
+        throttle = self._throttles.get(route) if request.method == "POST" else None
+        with (
+            throttle.turn() if throttle else nullcontext(),
+            self.opened(request) as (reply, pieces),
+        ):
             reply.text = b"".join(pieces).decode(errors="replace")
         return reply
 

@@ -14,7 +14,7 @@ _TOP = "6C 7C 8C 9C 10C JC QC KC AC 7D 6D 8D 6H".split()
 KNOWN_DEAL = [{"dealer": 1, "deck": _TOP + [c for c in ordered_deck(36) if c not in _TOP]}]
 
 
-def new_key() -> dict[str, str]:
+def new_idempotency_header() -> dict[str, str]:
     return {"Idempotency-Key": secrets.token_hex(16)}
 
 
@@ -38,10 +38,10 @@ class Table:
     def known(cls, probe: Probe, **game: Any) -> "Table":
         return cls.seated(probe, deals=KNOWN_DEAL, **game)
 
-    def join(self, key: dict[str, str] | None = None) -> Reply:
+    def join(self, headers: dict[str, str] | None = None) -> Reply:
         seat = len(self._tokens)
         player = {"name": f"Conform {seat}", "entropy": secrets.token_hex(8)}
-        joined = self.probe.post(f"{self.path}/players", player, key).has_status(201, "Joining")
+        joined = self.probe.post(f"{self.path}/players", player, headers).has_status(201, "Joining")
         joined.same("The next free seat", joined["seat"], seat)
         joined.require(re.fullmatch("[!-~]+", joined["token"]), "The token cannot be a header.")
         self._tokens.append(joined["token"])
@@ -60,11 +60,13 @@ class Table:
         return self.get("/events", seat, **query).has_status(200, "Reading events")
 
     def attempt(
-        self, seat: int, action: str, key: dict[str, str] | None = None, **more: Any
+        self, seat: int, action: str, headers: dict[str, str] | None = None, **more: Any
     ) -> Reply:
-        headers = self.bearer(seat) | (key or {})
+        headers = self.bearer(seat) | (headers or {})
         return self.probe.post(f"{self.path}/actions", as_body(action) | more, headers)
 
-    def play(self, seat: int, action: str, key: dict[str, str] | None = None, **more: Any) -> Reply:
-        reply = self.attempt(seat, action, key, **more)
+    def play(
+        self, seat: int, action: str, headers: dict[str, str] | None = None, **more: Any
+    ) -> Reply:
+        reply = self.attempt(seat, action, headers, **more)
         return reply.has_status(200, f"Seat {seat}'s legal move `{action}`")

@@ -12,7 +12,7 @@ def mark_mistakes(painter: Painter, analyses: Sequence[RoundAnalysis], version: 
         painter.say((change, "yellow"), " Better: ", painter.action(mistake["better"]))
 
 
-def sum_up(painter: Painter, analysis: RoundAnalysis) -> None:
+def summarize_analysis(painter: Painter, analysis: RoundAnalysis) -> None:
     judged = f"{analysis['judged_moves']} of {analysis['endgame_moves']} endgame moves"
     found = counted(len(analysis["mistakes"]), "mistake")
     painter.say((f"       Analysis: {found} in {judged} judged.", "yellow"))

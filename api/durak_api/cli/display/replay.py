@@ -9,7 +9,7 @@ from durak.model.events import ROUND_OPENINGS, Event, ends_command
 from durak.model.evolve import replay
 from durak.model.wire import event_json
 from durak.search.analysis import RoundAnalysis, analyze_round, require_exact
-from durak_api.cli.display.mistakes import mark_mistakes, sum_up
+from durak_api.cli.display.mistakes import mark_mistakes, summarize_analysis
 from durak_api.cli.display.painter import Painter
 from durak_api.cli.display.position import show_position
 from durak_api.cli.display.story import Story
@@ -49,7 +49,7 @@ class Replay:
                 self._tell_cards(story)
             mark_mistakes(self._painter, analyses, version)
             if event.type == "round_ended" and (analysis := next(rounds, None)):
-                sum_up(self._painter, analysis)
+                summarize_analysis(self._painter, analysis)
         if self._last.open_round is not None and self._last.setup.position is None:
             self._painter.say("\nThis round is unfinished, so its hands are not in the record.")
 

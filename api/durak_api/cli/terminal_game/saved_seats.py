@@ -34,6 +34,7 @@ class SavedSeat:
     game: str
     name: str
     entropy: str = field(default_factory=lambda: secrets.token_hex(16))
+    # The idempotency key of the join. Saved files fix the names of these fields.
     key: str = field(default_factory=lambda: secrets.token_hex(16), repr=False)
     invitation: str | None = field(default=None, repr=False)
     host_token: str | None = field(default=None, repr=False)

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from durak_api.cli.conform.check import Promises
 from durak_api.cli.conform.probe import Probe
 from durak_api.cli.conform.replies import Reply, difference
-from durak_api.cli.conform.table import Table, new_key
+from durak_api.cli.conform.table import Table, new_idempotency_header
 
 promise = Promises("retries")
 _HINT = "Does Idempotency-Key reach the server?"
@@ -20,14 +20,14 @@ def _has_the_outcome_of(first: Reply, again: Reply) -> None:
 
 @promise()
 def a_repeated_create_gets_the_same_game(probe: Probe) -> None:
-    first = probe.post("/v1/games", {}, new_key()).has_status(201, "Creating a game")
+    first = probe.post("/v1/games", {}, new_idempotency_header()).has_status(201, "Creating a game")
     _has_the_outcome_of(first, probe.send(first.request))
 
 
 @promise()
 def a_repeated_join_gets_the_same_seat_and_token(probe: Probe) -> None:
     table = Table(probe)
-    first = table.join(new_key())
+    first = table.join(new_idempotency_header())
     _has_the_outcome_of(first, probe.send(first.request))
     view = table.view()
     view.same("The number of players after a repeated join", len(view["players"]), 1)
@@ -36,7 +36,7 @@ def a_repeated_join_gets_the_same_seat_and_token(probe: Probe) -> None:
 @promise()
 def a_repeated_move_gets_its_first_reply_even_later(probe: Probe) -> None:
     table = Table.known(probe)
-    first = table.play(0, "attack 6C", new_key())
+    first = table.play(0, "attack 6C", new_idempotency_header())
     version = table.play(1, "defend 7C")["game"]["version"]
     _has_the_outcome_of(first, probe.send(first.request))
     view = table.view()
@@ -46,7 +46,7 @@ def a_repeated_move_gets_its_first_reply_even_later(probe: Probe) -> None:
 @promise()
 def a_repeated_refusal_stays_refused(probe: Probe) -> None:
     table = Table.known(probe)
-    first = table.attempt(1, "take", new_key())
+    first = table.attempt(1, "take", new_idempotency_header())
     first.is_problem(409, "rule_violation", "Taking before any attack")
     table.play(0, "attack 6C")  # now it would be legal
     _has_the_outcome_of(first, probe.send(first.request))
@@ -54,9 +54,9 @@ def a_repeated_refusal_stays_refused(probe: Probe) -> None:
 
 @promise()
 def repeats_in_flight_take_effect_once(probe: Probe) -> None:
-    table, key = Table.known(probe), new_key()
+    table, header = Table.known(probe), new_idempotency_header()
     with ThreadPoolExecutor(_AT_ONCE) as pool:
-        replies = list(pool.map(lambda _: table.attempt(0, "attack 6C", key), range(_AT_ONCE)))
+        replies = list(pool.map(lambda _: table.attempt(0, "attack 6C", header), range(_AT_ONCE)))
     first = min(replies, key=lambda reply: reply.status).has_status(200, "A legal move")
     for reply in replies:
         _has_the_outcome_of(first, reply)
@@ -64,7 +64,7 @@ def repeats_in_flight_take_effect_once(probe: Probe) -> None:
 
 @promise()
 def a_key_serves_only_one_body(probe: Probe) -> None:
-    table, key = Table.known(probe), new_key()
-    table.play(0, "attack 6C", key)
-    other = table.attempt(0, "attack 8C", key)
+    table, header = Table.known(probe), new_idempotency_header()
+    table.play(0, "attack 6C", header)
+    other = table.attempt(0, "attack 8C", header)
     other.is_problem(409, "idempotency_key_reused", "A used Idempotency-Key with another body")

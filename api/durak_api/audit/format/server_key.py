@@ -1,4 +1,4 @@
-"""Where the signing key lives: in a file that only its owner can read, never in the database."""
+"""The server's signing key: in a file that only its owner can read, never in the database."""
 
 import contextlib
 import os
@@ -11,7 +11,7 @@ from durak_api.settings import Settings, SetupError, user_path
 from durak_api.util.locations import is_meant_for_a_server
 
 
-def key_path(settings: Settings) -> Path:
+def server_key_path(settings: Settings) -> Path:
     if settings.key_file:
         return user_path(settings.key_file)
     if is_meant_for_a_server(settings.db):
@@ -20,7 +20,7 @@ def key_path(settings: Settings) -> Path:
 
 
 def load_signer(settings: Settings, *, create: bool) -> Signer:
-    path = key_path(settings)
+    path = server_key_path(settings)
     try:
         if settings.signing_key:
             return Signer.parse(settings.signing_key)
@@ -35,13 +35,13 @@ def load_signer(settings: Settings, *, create: bool) -> Signer:
         raise SetupError(f"{source} is {error}.") from None
 
 
-def replace_key(settings: Settings) -> Signer:
+def replace_server_key(settings: Settings) -> Signer:
     if settings.signing_key:
         raise SetupError("The key comes from DURAK_SIGNING_KEY: replace it there.")
     try:
-        _write_new_key(key_path(settings), replace=True)
+        _write_new_key(server_key_path(settings), replace=True)
     except OSError as error:
-        raise SetupError(f"Cannot write {key_path(settings)}: {error.strerror}.") from None
+        raise SetupError(f"Cannot write {server_key_path(settings)}: {error.strerror}.") from None
     return load_signer(settings, create=False)
 
 

@@ -27,7 +27,7 @@ def invitation_in(url: str) -> str | None:
     return found[1] if found else None
 
 
-def resumable(server: str | None, game: str | None, name: str | None) -> SavedSeat | None:
+def resumable_seat(server: str | None, game: str | None, name: str | None) -> SavedSeat | None:
     for seat in saved_seats():
         its_server = seat.server and without_credentials(seat.server)
         if its_server == server and game in (None, seat.game) and name in (None, seat.name):
@@ -45,14 +45,14 @@ def new_table(
     return replace(saved, invitation=own or None, links=[link_to(saved, each) for each in others])
 
 
-def with_signing_key(client: Client, saved: SavedSeat) -> SavedSeat:
+def with_player_key(client: Client, saved: SavedSeat) -> SavedSeat:
     """A seat signs wherever the table lets it."""
     if not client.view(saved.game).get("signatures"):
         return saved
     return replace(saved, signing_key=secrets.token_hex(32))
 
 
-def sit(client: Client, saved: SavedSeat, resuming: bool) -> Seat:
+def take_seat(client: Client, saved: SavedSeat, resuming: bool) -> Seat:
     saved.save()
     try:
         if saved.token is not None:
@@ -74,18 +74,18 @@ def sit(client: Client, saved: SavedSeat, resuming: bool) -> Seat:
 
 
 def with_new_token(saved: SavedSeat, seat: Seat) -> SavedSeat:
-    key = saved.secret_for(f"replace {seat.token}")
-    return replace(saved, token=seat.replace_token(key=key)).save()
+    idempotency_key = saved.secret_for(f"replace {seat.token}")
+    return replace(saved, token=seat.replace_token(key=idempotency_key)).save()
 
 
 def rematch(saved: SavedSeat, seat: Seat) -> tuple[SavedSeat, Seat]:
-    entropy, key = saved.secret_for("entropy"), saved.secret_for("rematch")
-    again = seat.rematch(entropy=entropy, key=key)
+    entropy, idempotency_key = saved.secret_for("entropy"), saved.secret_for("rematch")
+    again = seat.rematch(entropy=entropy, key=idempotency_key)
     new = SavedSeat(saved.server, again.game_id, saved.name, token=again.token)
     return replace(new, signing_key=saved.signing_key).save(), again
 
 
-def get_up(client: Client, saved: SavedSeat, seat: Seat) -> str:
+def leave_before_the_deal(client: Client, saved: SavedSeat, seat: Seat) -> str:
     """Before the deal. It can never be a loss: once the cards are dealt, the server refuses."""
     if saved.host_token is not None:
         client.cancel(saved.game, saved.host_token)

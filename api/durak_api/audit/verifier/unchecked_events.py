@@ -15,7 +15,7 @@ from durak.rules import questions as q
 from durak_api.audit.report import CheckFailed
 
 
-def event_on_trust(recorded: Mapping[str, Any], state: State | None, chance: Chance) -> Event:
+def unchecked_event(recorded: Mapping[str, Any], state: State | None, chance: Chance) -> Event:
     """Cards that the record still hides are taken from `chance`, as placeholders."""
     try:
         if state is not None and "private" not in recorded:

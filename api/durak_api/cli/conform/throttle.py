@@ -10,7 +10,7 @@ from limits import parse
 from durak_api.settings import Settings
 
 
-class Pace:
+class Throttle:
     """At most so many requests in any stretch of time, wherever the server's windows begin."""
 
     def __init__(
@@ -32,9 +32,9 @@ class Pace:
             self._answered.append(self._clock())  # the server has counted it by now
 
 
-def default_paces(wait: Callable[[float], None]) -> dict[str, Pace]:
+def default_throttles(wait: Callable[[float], None]) -> dict[str, Throttle]:
     """By the last part of a POST's path. A run comes nowhere near the other limits."""
     return {
-        "games": Pace(Settings.create_limit, wait),
-        "players": Pace(Settings.join_limit, wait),
+        "games": Throttle(Settings.create_limit, wait),
+        "players": Throttle(Settings.join_limit, wait),
     }

@@ -25,10 +25,10 @@ class Stopped(SystemExit):
 
 
 @contextmanager
-def conventional_endings() -> Iterator[None]:
+def conventional_exit_codes() -> Iterator[None]:
     _prepare_streams()
     try:
-        with _stopping_on_signals(), ending_at_a_closed_pipe():
+        with _stopping_on_signals(), exit_at_a_closed_pipe():
             try:
                 yield
             finally:
@@ -40,7 +40,7 @@ def conventional_endings() -> Iterator[None]:
 
 
 @contextmanager
-def ending_at_a_closed_pipe() -> Iterator[None]:
+def exit_at_a_closed_pipe() -> Iterator[None]:
     """click and rich would each exit with 1, which here means "invalid"."""
     try:
         yield

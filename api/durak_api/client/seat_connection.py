@@ -1,4 +1,4 @@
-"""One seat's requests: at its clock's pace, with its token and, if it has one, its signature."""
+"""One seat's requests: timed by its clock, with its token and, if it has one, its signature."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,31 +8,38 @@ from durak.model.actions import Action, actions_json
 from durak.model.wire import EventJson
 from durak_api.client.connection import Connection
 from durak_api.client.cursor import Cursor
-from durak_api.client.player_key import PlayerKey
-from durak_api.client.signer import MoveSigner
+from durak_api.client.move_signer import MoveSigner, PlayerKey
 
 
-class Line:
+class SeatConnection:
     def __init__(
-        self, connection: Connection, game_id: str, number: int, token: str, key: PlayerKey | None
+        self,
+        connection: Connection,
+        game_id: str,
+        number: int,
+        token: str,
+        player_key: PlayerKey | None,
     ) -> None:
-        self.game_id, self.number, self.token, self.key = game_id, number, token, key
+        self.game_id, self.number, self.token = game_id, number, token
+        self.player_key = player_key
         self.connection = connection.for_seat(number, say_which=token.startswith("keyring-"))
         self.path = f"/v1/games/{game_id}"
         self._signer = None
-        if key is not None:
-            self._signer = MoveSigner(key, game_id, number, self._fetch_events, self._fetch_view)
+        if player_key is not None:
+            self._signer = MoveSigner(
+                player_key, game_id, number, self._fetch_events, self._fetch_view
+            )
 
-    def learn(self, view: View) -> View:
+    def note_view(self, view: View) -> View:
         """For a view that the caller is about to be given."""
-        self.connection.pace.learn(view)
+        self.connection.timeouts.note_view(view)
         if self._signer is not None:
             self._signer.note_view(view)
         return view
 
     def view(self, version: int | None = None) -> View:
         view = self._fetch_view(version)
-        return self.learn(view) if version is None else view
+        return self.note_view(view) if version is None else view
 
     def events(self, after: int, wait: float) -> tuple[list[EventJson], int]:
         events, newest = self._fetch_events(after, wait)
@@ -53,13 +60,13 @@ class Line:
         reply = self.connection.post(f"{self.path}/actions", body, self.token)
         if self._signer is not None:
             self._signer.note_events(reply["events"])
-        self.learn(reply["game"])
+        self.note_view(reply["game"])
         return reply
 
     def _fetch_view(self, version: int | None = None) -> View:
         view: View = self.connection.get(self.path, self.token, version=version)
         if version is None:
-            self.connection.pace.learn(view)
+            self.connection.timeouts.note_view(view)
         return view
 
     def _fetch_events(self, after: int, wait: float) -> tuple[list[EventJson], int]:

@@ -1,24 +1,50 @@
 """Signing a seat's decision: for one position, which is the one that its caller decided on."""
 
+import re
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
 from durak.engine.views import View
+from durak.errors import InvalidInput
 from durak.model.actions import Action, actions_text
 from durak.model.wire import EventJson
-from durak_api.audit.format.signed_moves import Seen
-from durak_api.client.checked_log import CheckedLog, stale
+from durak_api.audit.format.signed_moves import Seen, move_message
+from durak_api.client.checked_log import CheckedLog, stale_version_error
 from durak_api.client.cursor import Fetch
-from durak_api.client.player_key import PlayerKey
+
+
+class PlayerKey:
+    """The private key with which a seat signs its actions."""
+
+    def __init__(self, secret: str) -> None:
+        if not isinstance(secret, str) or not re.fullmatch("[0-9a-fA-F]{64}", secret.strip()):
+            raise InvalidInput("A signing key is 64 hexadecimal digits: secrets.token_hex(32).")
+        self._key = Ed25519PrivateKey.from_private_bytes(bytes.fromhex(secret))
+        self.public_key = self._key.public_key().public_bytes_raw().hex()
+
+    def sign(self, game: str, seat: int, seen: Seen, action: str) -> str:
+        return self._key.sign(move_message(game, seat, seen, action)).hex()
+
+
+def parse_player_key(secret: str | None) -> PlayerKey | None:
+    return None if secret is None else PlayerKey(secret)
 
 
 class MoveSigner:
     """It is told of every view and event that the seat's caller is given."""
 
     def __init__(
-        self, key: PlayerKey, game_id: str, seat: int, fetch: Fetch, look: Callable[[], View]
+        self,
+        player_key: PlayerKey,
+        game_id: str,
+        seat: int,
+        fetch: Fetch,
+        fetch_view: Callable[[], View],
     ) -> None:
-        self._key, self._game_id, self._seat, self._look = key, game_id, seat, look
+        self._player_key, self._game_id, self._seat = player_key, game_id, seat
+        self._fetch_view = fetch_view
         self._log = CheckedLog(fetch, seat)
         self._last_seen: View | Seen | None = None  # a view, or an event that came after it
 
@@ -37,7 +63,7 @@ class MoveSigner:
         """The fields that sign a request, which expects this version or bout if it names one."""
         view = self._view_decided_on(actions[0], version, bout)
         seen = Seen(view["version"], view["hash"])
-        signature = self._key.sign(self._game_id, self._seat, seen, actions_text(actions))
+        signature = self._player_key.sign(self._game_id, self._seat, seen, actions_text(actions))
         return {"signature": signature, "seen_version": seen.version}
 
     def _view_decided_on(self, action: Action, version: int | None, bout: int | None) -> View:
@@ -48,9 +74,10 @@ class MoveSigner:
             if _is_at(seen, version, bout) if names_a_position else _offers(seen, action):
                 return seen
         # The caller has decided without this view, so it is the newest position that is meant.
-        view = self._look()
+        view = self._fetch_view()
         if not _is_at(view, version, bout):  # a signature would hold where it is not meant
-            raise stale(f"The game has moved on to version {view['version']}.", view["version"])
+            detail = f"The game has moved on to version {view['version']}."
+            raise stale_version_error(detail, view["version"])
         follows = Seen(seen["version"], seen["hash"]) if isinstance(seen, dict) else seen
         self._log.require_true(view, follows)
         self._last_seen = view  # so a repeat of the call signs nothing new

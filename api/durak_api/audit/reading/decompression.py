@@ -13,10 +13,10 @@ _ALWAYS_ALLOWED = 2**20
 _GZIP, _ZIP, _TAR, _TAR_AT = b"\x1f\x8b", b"PK\x03\x04", b"ustar", 257
 
 
-def unpacked(file: "io.BufferedReader[Any]") -> "io.BufferedReader[Any]":
+def decompressed(file: "io.BufferedReader[Any]") -> "io.BufferedReader[Any]":
     """The file itself, or its content if it is gzip. Its first bytes decide, not its name."""
     if file.peek(len(_GZIP)).startswith(_GZIP):
-        file = io.BufferedReader(_Unpacking(file))
+        file = io.BufferedReader(_Decompressing(file))
     start = file.peek(_TAR_AT + len(_TAR))
     if start.startswith(_ZIP) or (start.startswith(_TAR, _TAR_AT) and b"\0" in start[:_TAR_AT]):
         raise UnreadableRecord("This is a zip or tar file: unpack it, and give the folder.")
@@ -36,7 +36,7 @@ class _Counting(io.RawIOBase):
         return size
 
 
-class _Unpacking(_Counting):
+class _Decompressing(_Counting):
     def __init__(self, file: io.BufferedIOBase) -> None:
         self._packed = _Counting(file)
         super().__init__(gzip.GzipFile(fileobj=self._packed, mode="rb"))

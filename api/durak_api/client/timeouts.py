@@ -9,27 +9,27 @@ _SHARE_OF_WHAT_IS_LEFT = 1 / 3
 _SHORTEST_SECONDS = 0.25
 
 
-class Pace:
+class Timeouts:
     def __init__(self, seat: int | None = None) -> None:
         self._seat = seat
         self._clock_seconds: int | None = None
         self._deadline_ms: int | None = None
         self._is_own_turn = False
 
-    def learn(self, view: View) -> None:
+    def note_view(self, view: View) -> None:
         deadline = view.get("deadline")
         self._clock_seconds = None if view["status"] == "finished" else view["seconds_per_move"]
         self._deadline_ms = None if deadline is None else parse_time(deadline)
         self._is_own_turn = view["round"] is not None and view["round"]["turn"] == self._seat
 
-    def seconds_per_try(self, timeouts: int) -> float | None:
-        """`None` with no clock. It grows with `timeouts` in a row, in case the network is slow."""
+    def seconds_per_try(self, timed_out: int) -> float | None:
+        """`None` with no clock. It grows with each try that `timed_out`, for slow networks."""
         if self._clock_seconds is None:
             return None
         seconds, left = self._clock_seconds * _SHARE_OF_THE_CLOCK, self._seconds_left()
         if self._is_own_turn and left > 0:
             seconds = min(seconds, left * _SHARE_OF_WHAT_IS_LEFT)
-        return max(seconds, _SHORTEST_SECONDS * 1.5 ** min(timeouts, 30))
+        return max(seconds, _SHORTEST_SECONDS * 1.5 ** min(timed_out, 30))
 
     def seconds_to_wait(self) -> float:
         """For a long poll. No event marks a deadline, so a wait must end there."""

@@ -15,28 +15,30 @@ from durak.rules import questions as q
 from durak_api.audit.format.chain import Entry, canonical
 from durak_api.audit.format.signed_moves import MOST_UNSEEN, BadPlayerKey
 from durak_api.audit.report import CheckFailed, Failure
-from durak_api.audit.verifier.on_trust import event_on_trust
-from durak_api.audit.verifier.placeholder_deck import Disclosed, Events
+from durak_api.audit.verifier.placeholder_deck import Events, RevealedSeeds
 from durak_api.audit.verifier.recorded_commands import command_behind
-from durak_api.audit.verifier.roll import Roll
+from durak_api.audit.verifier.roster import Roster
+from durak_api.audit.verifier.unchecked_events import unchecked_event
 from durak_api.util.times import format_time, parse_time
 
 _FROM_THE_DECK = ("dealer_chosen", "cards_dealt", "trump_revealed")
 
 
-class Rerun:
-    """`luck` is the game's whole `Chance` if its secret is known, and else what a record tells."""
+class RulesCheck:
+    """`chance` is the game's whole `Chance` if its secret is known, or else a record's seeds."""
 
     def __init__(
-        self, luck: Chance | Disclosed, on_confirmed: Callable[[Event], None] = lambda event: None
+        self,
+        chance: Chance | RevealedSeeds,
+        on_confirmed: Callable[[Event], None] = lambda event: None,
     ) -> None:
         self.state: State | None = None
         self.unchecked: str | None = None  # why events had to be taken on trust
-        self.roll = Roll()
+        self.roster = Roster()
         self._on_confirmed = on_confirmed
         self._latest = deque[Entry](maxlen=MOST_UNSEEN + 1)  # kept only where moves are signed
-        self._disclosed = luck if isinstance(luck, Disclosed) else None
-        self._chance = StatedChance({}, {}) if isinstance(luck, Disclosed) else luck
+        self._seeds = chance if isinstance(chance, RevealedSeeds) else None
+        self._chance = StatedChance({}, {}) if isinstance(chance, RevealedSeeds) else chance
 
     def run(self, events: Events, is_cut_short: Callable[[], bool]) -> Failure | None:
         """The first fault in events that have passed the chain check. None of them is kept.
@@ -55,9 +57,9 @@ class Rerun:
             at_ms = _time_of(action)
             decided = self._decide(action, at_ms - last_ms)
             if decided:
-                self.roll.note(decided[0])
+                self.roster.note(decided[0])
             else:
-                self._take(event_on_trust(action, self.state, self._chance), action)
+                self._apply(unchecked_event(action, self.state, self._chance), action)
             for version, event in enumerate(decided, action["version"]):
                 if self._is_beyond_checking(version):
                     break
@@ -70,17 +72,17 @@ class Rerun:
                     raise CheckFailed(version, check, detail, getattr(event, "rule", None))
                 self._confirm(event, recorded, action, is_cut_short)
             last_ms = at_ms
-            if action["version"] == 1 and self.state is not None and self._disclosed is not None:
-                self._chance = self._disclosed.chance(built_in_book(self.state))
+            if action["version"] == 1 and self.state is not None and self._seeds is not None:
+                self._chance = self._seeds.chance(built_in_book(self.state))
 
     def _is_beyond_checking(self, version: int) -> bool:
         """A pack may judge a move by the hand, which placeholders would mislead."""
-        if self.state is None or self._disclosed is None or not self.state.setup.packs:
+        if self.state is None or self._seeds is None or not self.state.setup.packs:
             return self.unchecked is not None
         if self.state.setup.position is not None:  # it is public, so there are no placeholders
             return self.unchecked is not None
         is_dealt = self.state.status != "waiting"
-        return self.unchecked is not None or (is_dealt and version > self._disclosed.revealed)
+        return self.unchecked is not None or (is_dealt and version > self._seeds.last_reveal)
 
     def _decide(self, action: Mapping[str, Any], waited_ms: int) -> list[Event]:
         """Nothing, if the rules cannot be asked."""
@@ -117,7 +119,7 @@ class Rerun:
         is_cut_short: Callable[[], bool],
     ) -> None:
         version = recorded["version"]
-        revealed = self._disclosed is None or version <= self._disclosed.revealed
+        revealed = self._seeds is None or version <= self._seeds.last_reveal
         if not revealed and event.type == "first_attacker_chosen":
             event = self._as_stated(event, recorded["data"].get("seat"))
 
@@ -131,9 +133,9 @@ class Rerun:
             check = "signed_move" if _is_signed_for(event, action) else check
             rule = getattr(event, "rule", None)
             raise CheckFailed(version, check, _difference(expected, recorded), rule)
-        self._take(event, recorded)
+        self._apply(event, recorded)
 
-    def _take(self, event: Event, recorded: Mapping[str, Any]) -> None:
+    def _apply(self, event: Event, recorded: Mapping[str, Any]) -> None:
         self.state = evolve(self.state, event)
         if self.state.setup.signatures:
             self._latest.append(Entry(self.state.version, recorded["at"], event, recorded["hash"]))

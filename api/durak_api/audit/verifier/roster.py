@@ -8,7 +8,7 @@ from durak_api.audit.report import Finding
 from durak_api.audit.verifier.player_keys import Pin
 
 
-class Roll:
+class Roster:
     """It is told only of events that passed the rules, never of one taken on trust."""
 
     def __init__(self) -> None:
