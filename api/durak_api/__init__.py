@@ -1,4 +1,4 @@
-"""The Durak server, its Python client and the offline verifier.
+"""The Durak server, its `eventsourcing` application, its Python client and the offline verifier.
 
 Only the names in `__all__` are public.
 """
@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 __all__ = [
     "ApiError",
     "Client",
+    "DurakApplication",
+    "DurakEvent",
     "InconsistentReply",
     "Keyring",
     "Report",
@@ -19,6 +21,8 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from durak_api.application.app import DurakApplication
+    from durak_api.application.events import DurakEvent
     from durak_api.audit.reading.files import verify
     from durak_api.audit.report import Report, UnreadableRecord
     from durak_api.client.api import Client
@@ -30,6 +34,8 @@ else:
     _HOMES = {
         "ApiError": "client.connection",
         "Client": "client.api",
+        "DurakApplication": "application.app",
+        "DurakEvent": "application.events",
         "InconsistentReply": "client.connection",
         "Keyring": "client.keyring",
         "Report": "audit.report",

@@ -12,9 +12,9 @@ from durak.model.chance import SeedChain
 from durak.model.commands import Act, Command, CreateGame, Join
 from durak.model.evolve import replay
 from durak.model.options import resolve_options
+from durak_api.application.app import DurakApplication
 from durak_api.store import open_store
-from durak_api.store.base import Store
-from durak_api.store.read_models.lobby import Statement
+from durak_api.store.batch import Statement
 from durak_api.util.times import format_time, now_ms
 from scripts.benchmark.load import Line, timed
 from scripts.benchmark.run import NO_POSTGRES, Run
@@ -32,7 +32,8 @@ _chance = SeedChain(bytes(32))
 def lobby(run: Run) -> Iterator[str]:
     games, began_ms = run.sized(_GAMES), now_ms() - 10**7
     with open_store(run.new_db()) as scratch:
-        changes = [_listing(scratch, number, began_ms + number) for number in range(games)]
+        app = DurakApplication(store=scratch)
+        changes = [_listing(app, number, began_ms + number) for number in range(games)]
     queries = _queries(format_time(began_ms + games // 2))
 
     def report(store_name: str, db: str) -> str:
@@ -56,7 +57,7 @@ def lobby(run: Run) -> Iterator[str]:
         yield report("PostgreSQL", db)
 
 
-def _listing(store: Store, number: int, at_ms: int) -> list[Statement]:
+def _listing(app: DurakApplication, number: int, at_ms: int) -> list[Statement]:
     """All but the oldest few are finished games of `basic` with `steady`: the worst for a scan."""
     odd = number < _OLDEST_AND_ODD
     rules = resolve_options({"preset": "podkidnoy" if odd and number % 2 else "basic"})
@@ -69,7 +70,7 @@ def _listing(store: Store, number: int, at_ms: int) -> list[Statement]:
     events = decide(None, create, _chance)
     for command in commands[: 1 + number % 3] if odd else commands:
         events += decide(replay(events), command, _chance)
-    _, changes = as_stored(store, events, _chance.secret, at_ms)
+    _, changes = as_stored(app, events, _chance.secret, at_ms)
     return [(sql, values) for sql, values in changes if "durak_lobby" in sql]
 
 

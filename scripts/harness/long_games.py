@@ -6,11 +6,11 @@ from itertools import islice
 
 from durak import Game
 from durak.library.game import log_of, secret_of, state_of
+from durak_api.application.app import DurakApplication
+from durak_api.application.events import DurakEvent, game_event
 from durak_api.audit.format.chain import chained
 from durak_api.service.access.tokens import token_hash
-from durak_api.service.state.log import row_of
 from durak_api.store import open_store
-from durak_api.store.rows import Row
 from durak_api.util.times import format_time, now_ms
 
 _TAKES_BETWEEN_DEFENSES = 85  # a hundred in a row would draw the round
@@ -49,15 +49,15 @@ def store_game(db: str, game: Game) -> str:
     for seat in range(len(game.scores)):
         sealed[2 + seat] = {"token_hash": token_hash(token_of(seat))}
     entries = chained(log_of(game), format_time(now_ms()), None)
-    store_rows(db, (row_of(game_id, entry, sealed.get(entry.version)) for entry in entries))
+    store_rows(db, (game_event(game_id, entry, sealed.get(entry.version)) for entry in entries))
     return game_id
 
 
-def store_rows(db: str, rows: Iterator[Row]) -> None:
+def store_rows(db: str, rows: Iterator[DurakEvent]) -> None:
     """In several appends, since one large one would outlast the store's timeout."""
     with open_store(db) as store:
         while some := list(islice(rows, _ROWS_PER_APPEND)):
-            store.append(some)
+            DurakApplication(store=store).save(*some)
 
 
 def token_of(seat: int) -> str:

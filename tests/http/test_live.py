@@ -89,8 +89,8 @@ def test_a_reader_that_never_reads_holds_nobody_up(http):
 def test_waiting_clients_cost_no_queries_and_share_one_when_another_server_moves(start_api):
     here, there = start_api(cache_events=0), start_api()
     table = there.table(deals=KNOWN_DEAL)
-    reads, read = [], here.service.store.read
-    here.service.store.read = lambda *a, **k: reads.append(a) or read(*a, **k)
+    reads, read = [], here.service.app.raw_events.read
+    here.service.app.raw_events.read = lambda *a, **k: reads.append(a) or read(*a, **k)
     with ThreadPoolExecutor(20) as threads:
         polls = [threads.submit(table.through(here).events, after=7, wait=60) for _ in range(20)]
         eventually(lambda: (log := here.service.cache.find(table.id)) and log.waiters == 20)

@@ -83,7 +83,7 @@ def test_the_lobby_is_rebuilt_from_the_log(api):
     before = api.get("/v1/games").content, listed(api, player="Зоя")
     api.service.store.execute([(f"DELETE FROM {table}", ()) for table in READ_MODELS])
     assert listed(api) == []
-    assert rebuild_read_models(api.service.store).damaged == []
+    assert rebuild_read_models(api.service.app).damaged == []
     assert (api.get("/v1/games").content, listed(api, player="Зоя")) == before
 
 

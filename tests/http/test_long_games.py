@@ -16,9 +16,9 @@ from durak.library.game import log_of
 from durak.model.evolve import replay
 from durak.search.analysis import analyze_round
 from durak_api import verify
+from durak_api.application.game_stream import EVENTS_PER_PAGE
 from durak_api.audit.format.chain import Entry
 from durak_api.service.bots import seats as bot_seats
-from durak_api.service.pacing import EVENTS_PER_SLICE
 from durak_api.service.state import cache
 from scripts.harness.long_games import stalled_game, store_game, token_of
 from tests.support.api import Http, Table, on_one_store, problem
@@ -45,14 +45,14 @@ def undated(events):
 
 def rows_read(api):
     """Counts, from now on, how often each version is read from the store."""
-    counts, read = Counter(), api.service.store.read
+    counts, read = Counter(), api.service.app.raw_events.read
 
     def counted(*arguments, **options):
         rows = read(*arguments, **options)
         counts.update(row.originator_version for row in rows)
         return rows
 
-    api.service.store.read = counted
+    api.service.app.raw_events.read = counted
     return counts
 
 
@@ -91,8 +91,8 @@ def test_readers_of_a_cold_game_share_one_load(api, db, long_game):
     table, reads = stored_table(api, db, long_game), rows_read(api)
     views = together(*[table.view] * 8)
     assert [view["version"] for view in views] == [len(log_of(long_game))] * 8
-    middle = range(EVENTS_PER_SLICE + 1, len(log_of(long_game)))
-    assert {reads[version] for version in middle if version % EVENTS_PER_SLICE} == {1}
+    middle = range(EVENTS_PER_PAGE + 1, len(log_of(long_game)))
+    assert {reads[version] for version in middle if version % EVENTS_PER_PAGE} == {1}
 
 
 @on_one_store

@@ -10,6 +10,7 @@ from durak_api.store.errors import StoreUnavailable
 from durak_api.util.times import now_ms, parse_time
 from tests.support.api import KNOWN_DEAL, Http, problem
 from tests.support.hosting import join_with, keyring
+from tests.support.saving import read
 from tests.support.together import eventually
 
 
@@ -89,7 +90,7 @@ def test_an_idle_server_writes_nothing_and_its_rest_is_no_outage(start_api, monk
     table = api.table(deals=KNOWN_DEAL, seconds_per_move=150)
     clock.tick(200, api)
     assert table.act(1, "claim_timeout")["game"]["winners"] == [1]
-    assert api.service.store.read("outages") == []
+    assert read(api.service.store, "outages") == []
 
 
 def test_a_store_that_answers_but_takes_no_move_stops_the_clock(start_api, monkeypatch):

@@ -148,7 +148,7 @@ def test_a_servers_ended_rounds_are_written_and_read_again(api, db, saved, monke
     monkeypatch.setattr(pacing, "_SLICE_SECONDS", 0)
     monkeypatch.setattr(pacing, "give_way", lambda: pauses.append(None))
     assert api.post("/v1/check", content=reply.content, headers=TEXT).json()["verdict"] == "legal"
-    assert len(pauses) >= len(ended) // pacing.EVENTS_PER_SLICE > 0
+    assert len(pauses) >= len(ended) // pacing.EVENTS_PER_PAGE > 0
 
 
 @on_one_store

@@ -2,18 +2,21 @@
 
 import pytest
 
+from durak_api.application.events import DurakEvent
 from durak_api.store import open_store
+from durak_api.store.batch import Head
+from durak_api.store.bookmark import Bookmark
 from durak_api.store.errors import Conflict, Diverged, StoreUnavailable
-from durak_api.store.rows import Head, Mark, Row
+from tests.support.saving import read, save
 from tests.support.together import eventually
 
 
 def event(version, digest, stream="game"):
-    return Row(stream, version, "x", {"hash": digest})
+    return DurakEvent(stream, version, "x", {"hash": digest})
 
 
 def versions(store, stream="game"):
-    return [row.originator_version for row in store.read(stream)]
+    return [row.originator_version for row in read(store, stream)]
 
 
 @pytest.mark.parametrize(
@@ -23,42 +26,45 @@ def versions(store, stream="game"):
 )
 def test_an_append_that_does_not_continue_the_stored_head_writes_nothing(db, head):
     with open_store(db) as store:
-        store.append([event(1, "a"), event(2, "b")])
+        save(store, [event(1, "a"), event(2, "b")])
         with pytest.raises(Diverged) as raised:
-            store.append([event(head.version + 1, "z")], continues=head)
+            save(store, [event(head.version + 1, "z")], continues=head)
         assert (raised.value.stream, versions(store)) == ("game", [1, 2])
 
 
 def test_an_append_from_a_stale_but_true_head_is_a_conflict(db):
     with open_store(db) as store:
-        store.append([event(1, "a")])
-        store.append([event(2, "b")], continues=Head("game", 1, "a"))
+        save(store, [event(1, "a")])
+        save(store, [event(2, "b")], continues=Head("game", 1, "a"))
         with pytest.raises(Conflict):
-            store.append([event(2, "c")], continues=Head("game", 1, "a"))
+            save(store, [event(2, "c")], continues=Head("game", 1, "a"))
 
 
 def test_a_players_text_cannot_pass_for_a_hash(db):
     with open_store(db) as store:
-        store.append([Row("game", 1, "x", {"name": '"hash":"b"', "token_hash": "b", "hash": "a"})])
+        save(
+            store,
+            [DurakEvent("game", 1, "x", {"name": '"hash":"b"', "token_hash": "b", "hash": "a"})],
+        )
         with pytest.raises(Diverged):
-            store.append([event(2, "c")], continues=Head("game", 1, "b"))
+            save(store, [event(2, "c")], continues=Head("game", 1, "b"))
 
 
 def test_changes_and_reads_come_in_pages_with_no_gap_or_repeat(db):
     with open_store(db) as store:
-        assert store.mark() == Mark()
-        store.append([event(version, "a") for version in range(1, 2501)])
-        changes = list(store.changes(Mark()))
+        assert store.bookmark() == Bookmark()
+        save(store, [event(version, "a") for version in range(1, 2501)])
+        changes = list(store.changes(Bookmark()))
         assert [version for _, _, version in changes] == list(range(1, 2501))
         assert list(store.changes(changes[9][0])) == changes[10:]
-        assert changes[-1][0] == store.mark()
-        assert store.read("game", after=7, limit=2) == [event(8, "a"), event(9, "a")]
+        assert changes[-1][0] == store.bookmark()
+        assert read(store, "game", after=7, limit=2) == [event(8, "a"), event(9, "a")]
 
 
 def test_after_a_failover_to_a_lagging_replica_old_marks_and_heads_are_refused(cluster):
     def answers(store):
         try:
-            return store.mark()
+            return store.bookmark()
         except StoreUnavailable:
             return None
 
@@ -67,16 +73,16 @@ def test_after_a_failover_to_a_lagging_replica_old_marks_and_heads_are_refused(c
         primary.replica() as replica,
         open_store(primary.new_database()) as store,
     ):
-        store.append([event(1, "a")])
-        kept = store.mark()
+        save(store, [event(1, "a")])
+        kept = store.bookmark()
         replica.fall_behind()
-        store.append([event(2, "b"), event(3, "c")])
-        lost = store.mark()
+        save(store, [event(2, "b"), event(3, "c")])
+        lost = store.bookmark()
         replica.take_over()
         assert eventually(lambda: answers(store)) == kept
         with pytest.raises(Diverged):
-            store.append([event(4, "d")], continues=Head("game", 3, "c"))
-        store.append([event(n, "new") for n in range(2, 60)], continues=Head("game", 1, "a"))
+            save(store, [event(4, "d")], continues=Head("game", 3, "c"))
+        save(store, [event(n, "new") for n in range(2, 60)], continues=Head("game", 1, "a"))
         with pytest.raises(Diverged) as raised:
             list(store.changes(lost))
         assert (raised.value.stream, len(list(store.changes(kept)))) == (None, 58)

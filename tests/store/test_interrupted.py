@@ -7,12 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from durak_api.application.events import DurakEvent
 from durak_api.settings import SetupError
 from durak_api.store import open_store
-from durak_api.store.rows import Row
 from tests.support.cli import durak
 from tests.support.raw_sql import sql
 from tests.support.released_stores import FORMAT_1, restore, stored_events
+from tests.support.saving import save
 from tests.support.signals import KEY, interrupted
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="it needs POSIX signals")
@@ -25,7 +26,7 @@ def source(tmp_path_factory, request):
     db = str(tmp_path_factory.mktemp("source") / "source.db")
     restore(FORMAT_1, db, request)
     with open_store(db) as store:
-        store.append([Row("more", version, "x", {}) for version in range(1, 1001)])
+        save(store, [DurakEvent("more", version, "x", {}) for version in range(1, 1001)])
     return db
 
 
@@ -44,7 +45,7 @@ def is_refused_by_every_reader(db, tmp_path):
 
 
 def test_a_killed_copy_never_gets_its_name_and_its_draft_is_refused(source, tmp_path):
-    interrupted(signal.SIGKILL, "append_stored", "store", "copy", source, tmp_path / "backup.db")
+    interrupted(signal.SIGKILL, "insert_events", "store", "copy", source, tmp_path / "backup.db")
     [draft] = tmp_path.glob("*.partial")
     assert not (tmp_path / "backup.db").exists()
     assert len(stored_events(str(draft))) == 1000
@@ -52,11 +53,11 @@ def test_a_killed_copy_never_gets_its_name_and_its_draft_is_refused(source, tmp_
 
 
 def test_a_copy_that_is_stopped_leaves_nothing(source, tmp_path):
-    interrupted(signal.SIGINT, "append_stored", "store", "copy", source, tmp_path / "backup.db")
+    interrupted(signal.SIGINT, "insert_events", "store", "copy", source, tmp_path / "backup.db")
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize("during", ["append_stored", "load_history"], ids=["log", "lobby"])
+@pytest.mark.parametrize("during", ["insert_events", "load_history"], ids=["log", "lobby"])
 def test_a_killed_copy_into_postgres_is_refused_until_it_is_run_again(
     source, postgres_db, tmp_path, during
 ):
@@ -64,7 +65,7 @@ def test_a_killed_copy_into_postgres_is_refused_until_it_is_run_again(
     assert is_refused_by_every_reader(postgres_db, tmp_path)
     other = str(tmp_path / "other.db")
     with open_store(other) as store:
-        store.append([Row("other", 1, "x", {})])
+        save(store, [DurakEvent("other", 1, "x", {})])
     assert "copy of another store" in durak("store", "copy", other, postgres_db).output
 
     assert "Copied 6 games" in durak("store", "copy", source, postgres_db).output
@@ -77,7 +78,7 @@ def test_a_killed_copy_into_postgres_is_refused_until_it_is_run_again(
 def test_a_copy_is_not_spoiled_by_the_side_files_of_a_deleted_database(source, tmp_path):
     target = str(tmp_path / "durak.db")
     with open_store(target) as old:
-        old.append([Row("old", 1, "x", {})])
+        save(old, [DurakEvent("old", 1, "x", {})])
         left_behind = Path(target + "-wal").read_bytes()
     Path(target).unlink()
     Path(target + "-wal").write_bytes(left_behind)

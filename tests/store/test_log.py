@@ -3,12 +3,14 @@ from functools import partial
 
 import pytest
 
+from durak_api.application.events import DurakEvent
 from durak_api.settings import is_postgres
 from durak_api.store import open_store
+from durak_api.store.batch import Head
 from durak_api.store.errors import Conflict, Diverged, Rejected
-from durak_api.store.rows import Head, Row
 from tests.support.api import KNOWN_DEAL, problem
 from tests.support.raw_sql import ERRORS, sql
+from tests.support.saving import read, save
 from tests.support.together import eventually, together
 
 
@@ -42,11 +44,13 @@ def test_every_commit_to_a_file_is_synced_to_disk(sqlite_db):
 
 def test_an_append_is_all_or_nothing(db):
     with open_store(db) as store:
-        store.append([Row("a", 1, "x", {})])
+        save(store, [DurakEvent("a", 1, "x", {})])
         note = ("INSERT INTO durak_bot_turns VALUES ('b', 0)", ())
         with pytest.raises(Conflict):
-            store.append([Row("b", 1, "x", {}), Row("a", 1, "y", {})], [note])
-        assert (store.read("b"), store.query(("SELECT * FROM durak_bot_turns", ()))) == ([], [])
+            save(
+                store, [DurakEvent("b", 1, "x", {}), DurakEvent("a", 1, "y", {})], statements=[note]
+            )
+        assert (read(store, "b"), store.query(("SELECT * FROM durak_bot_turns", ()))) == ([], [])
 
 
 def in_one_batch(store, appends):
@@ -63,7 +67,7 @@ def in_one_batch(store, appends):
 
 def test_appends_that_arrive_together_share_one_transaction(postgres_db):
     with open_store(postgres_db) as store:
-        appends = [partial(store.append, [Row(name, 1, "x", {})]) for name in "abcd"]
+        appends = [partial(save, store, [DurakEvent(name, 1, "x", {})]) for name in "abcd"]
         assert in_one_batch(store, appends) == [None] * 4
     counts = "SELECT count(*), count(DISTINCT xmin::text) FROM stored_events"
     assert sql(postgres_db, counts) == [(4, 1)]
@@ -82,8 +86,8 @@ def test_appends_that_arrive_together_share_one_transaction(postgres_db):
 )
 def test_one_bad_append_fails_neither_its_batch_nor_the_readiness_check(db, stream, more, error):
     with open_store(db) as store:
-        appends = [partial(store.append, [Row(name, 1, "x", {})]) for name in "abcdefg"]
-        bad = partial(store.append, [Row(stream, 1, "bad", {})], **more)
+        appends = [partial(save, store, [DurakEvent(name, 1, "x", {})]) for name in "abcdefg"]
+        bad = partial(save, store, [DurakEvent(stream, 1, "bad", {})], **more)
         *others, last = in_one_batch(store, [*appends, bad])
         assert others == [None] * 7 and isinstance(last, error)
         store.check_ready()

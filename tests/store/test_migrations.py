@@ -6,16 +6,17 @@ from contextlib import closing
 import psycopg
 import pytest
 
+from durak_api.application.events import DurakEvent
 from durak_api.settings import SetupError, is_postgres
 from durak_api.store import migrations, open_store
 from durak_api.store.errors import StoreUnavailable
 from durak_api.store.migrations import STORE_FORMAT
-from durak_api.store.rows import Row
 from tests.fixtures.make import SIGNING_KEY
 from tests.support.api import Api
 from tests.support.cli import durak
 from tests.support.raw_sql import ERRORS, sql
 from tests.support.released_stores import FORMAT_1, restore, stored_events
+from tests.support.saving import read, save
 from tests.support.together import together
 
 
@@ -35,7 +36,7 @@ def test_servers_that_start_together_migrate_once_and_change_no_event(old_db):
     together(*[lambda: open_store(old_db).close()] * 4)
     assert (format_of(old_db), stored_events(old_db)) == (STORE_FORMAT, before)
     with open_store(old_db) as store:
-        store.append([Row("new", 1, "x", {})])
+        save(store, [DurakEvent("new", 1, "x", {})])
     assert stored_events(old_db)[:-1] == before
 
 
@@ -101,8 +102,8 @@ def test_this_release_stops_writing_once_a_later_one_has_migrated(db):
     with open_store(db) as store:
         sql(db, "UPDATE durak_meta SET value = '99' WHERE name = 'format'")
         with pytest.raises(StoreUnavailable, match="upgrade it"):
-            store.append([Row("a", 1, "x", {})])
-        assert store.read("a") == []
+            save(store, [DurakEvent("a", 1, "x", {})])
+        assert read(store, "a") == []
 
 
 def test_the_migrated_lobby_finds_old_names_in_either_encoding_and_by_status(old_db, tmp_path):

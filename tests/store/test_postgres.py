@@ -7,27 +7,29 @@ from functools import partial
 import psycopg
 import pytest
 
+from durak_api.application.events import DurakEvent
 from durak_api.settings import SetupError, is_postgres
 from durak_api.store import open_for, open_store
+from durak_api.store.bookmark import Bookmark
 from durak_api.store.errors import StoreUnavailable
 from durak_api.store.purpose import Purpose
-from durak_api.store.rows import Mark, Row
 from scripts.generate import ROOT
 from scripts.harness.server import free_port
 from tests.support.api import Api
 from tests.support.cli import durak
 from tests.support.raw_sql import connect, sql
 from tests.support.released_stores import FORMAT_1, restore
+from tests.support.saving import read, save
 from tests.support.together import eventually
 
-EVENT = Row("a", 1, "x", {})
+EVENT = DurakEvent("a", 1, "x", {})
 
 OPERATIONS = ROOT / "docs/operations.md"
 
 
 def with_an_event(db):
     with open_store(db) as store:
-        store.append([EVENT])
+        save(store, [EVENT])
 
 
 def in_schema(db, schema):
@@ -37,9 +39,9 @@ def in_schema(db, schema):
 def test_a_schema_named_after_the_role_does_not_hide_the_store(postgres_db):
     with open_store(postgres_db) as running:
         sql(postgres_db, "CREATE SCHEMA durak")
-        running.append([EVENT])
+        save(running, [EVENT])
     with open_store(postgres_db) as restarted:
-        assert restarted.read("a") == [EVENT]
+        assert read(restarted, "a") == [EVENT]
     assert sql(postgres_db, "SELECT * FROM pg_tables WHERE schemaname = 'durak'") == []
 
 
@@ -50,9 +52,9 @@ def test_a_store_off_the_search_path_is_named_and_not_replaced_by_an_empty_one(p
     with pytest.raises(SetupError, match="in schema games, off the search path"):
         open_store(postgres_db)
     with open_store(in_schema(postgres_db, "games")) as found:
-        found.append([Row("a", 2, "x", {})])
+        save(found, [DurakEvent("a", 2, "x", {})])
     with open_store(in_schema(postgres_db, "public")) as second:
-        assert second.read("a") == []
+        assert read(second, "a") == []
 
 
 @pytest.mark.parametrize("schema", ["Durak", "my-app", "50%s?"])
@@ -97,7 +99,7 @@ def test_commits_stay_synced_after_a_reload_turns_that_off(postgres_db, cluster)
         try:
             for version, setting in enumerate(["on", "off", "remote_apply"], 1):
                 cluster.configure(synchronous_commit=setting)
-                store.append([Row("a", version, "x", {})])
+                save(store, [DurakEvent("a", version, "x", {})])
         finally:
             cluster.configure(synchronous_commit="on")
     assert sql(postgres_db, "SELECT * FROM seen") == [("on",), ("on",), ("remote_apply",)]
@@ -106,22 +108,22 @@ def test_commits_stay_synced_after_a_reload_turns_that_off(postgres_db, cluster)
 def test_appends_go_on_while_vacuum_holds_its_lock(postgres_db):
     with open_store(postgres_db) as store, psycopg.connect(postgres_db) as vacuum:
         vacuum.execute("LOCK TABLE stored_events IN SHARE UPDATE EXCLUSIVE MODE")
-        store.append([EVENT])
+        save(store, [EVENT])
         store.check_ready()
-        assert store.read("a") == [EVENT]
+        assert read(store, "a") == [EVENT]
 
 
 def test_a_follower_misses_nothing_while_several_servers_commit_slowly(postgres_db):
     def write(name):
         with open_store(postgres_db) as store:
             for version in range(1, 21):
-                eventually(partial(written, store, Row(name, version, "x", {})))
+                eventually(partial(written, store, DurakEvent(name, version, "x", {})))
 
     def written(store, row):
         try:
-            store.append([row])
+            save(store, [row])
         except StoreUnavailable:
-            return row in store.read(row.originator_id)
+            return row in read(store, row.originator_id)
         return True
 
     with open_store(postgres_db) as follower, connect(postgres_db) as admin:
@@ -131,7 +133,7 @@ def test_a_follower_misses_nothing_while_several_servers_commit_slowly(postgres_
             "CREATE TRIGGER dawdle AFTER INSERT ON stored_events FOR EACH ROW "
             "WHEN (NEW.originator_id = 'a') EXECUTE FUNCTION dawdle()"
         )
-        seen = [(Mark(), "", 0)]
+        seen = [(Bookmark(), "", 0)]
 
         def follow_to_the_end():
             done = all(writer.done() for writer in writers)
@@ -192,9 +194,9 @@ def test_a_commit_that_its_standby_has_not_confirmed_is_neither_acknowledged_nor
 ):
     with open_store(postgres_db) as store, cluster.missing_standby():
         with pytest.raises(StoreUnavailable, match="no answer"):
-            store.append([EVENT])
+            save(store, [EVENT])
         with pytest.raises(StoreUnavailable, match="lock timeout"):  # not a conflict with itself
-            store.append([EVENT])
+            save(store, [EVENT])
         assert eventually(lambda: store.query(("SELECT count(*) FROM stored_events", ()))) == [(0,)]
 
 
@@ -202,7 +204,7 @@ def test_a_commit_whose_wait_for_the_standby_is_cancelled_is_not_acknowledged(po
     cancel = "SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'"
     with open_for(Purpose.RECEIVE_COPY, postgres_db) as store, ThreadPoolExecutor() as threads:
         with cluster.missing_standby():
-            append = threads.submit(store.append, [EVENT])
+            append = threads.submit(save, store, [EVENT])
             eventually(lambda: cluster.sql(f"{cancel} AND query LIKE '%durak_append%'"))
         with pytest.raises(StoreUnavailable, match="did not confirm"):
             append.result()

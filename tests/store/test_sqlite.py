@@ -15,6 +15,7 @@ from durak_api.store.errors import Diverged, StoreUnavailable
 from durak_api.store.sqlite import writer
 from tests.support.cli import durak
 from tests.support.raw_sql import connect, sql
+from tests.support.saving import read
 from tests.support.store_worker import Worker, play
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows cannot replace an open file")
@@ -23,7 +24,7 @@ pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows cannot replace 
 def versions_after_restart(db):
     assert sql(db, "PRAGMA integrity_check") == [("ok",)]
     with open_store(db) as store:
-        return [row.originator_version for row in store.read("game")]
+        return [row.originator_version for row in read(store, "game")]
 
 
 def remove(db, *endings):
@@ -67,7 +68,7 @@ def test_two_workers_move_on_to_a_file_that_replaces_theirs(sqlite_db, tmp_path,
     with Worker(sqlite_db) as other, open_store(sqlite_db) as store:
         assert other.play(2) == "stored"
         play(store, 3, padding="x" * 20_000)
-        lost = store.mark()
+        lost = store.bookmark()
         replace(backup, sqlite_db)
         with pytest.raises(Diverged):
             play(store, 4)

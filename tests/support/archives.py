@@ -3,10 +3,11 @@
 import json
 
 from durak.library.game import log_of, secret_of
+from durak_api.application.events import game_event
 from durak_api.audit.format.chain import chained
-from durak_api.service.state.log import row_of
 from durak_api.store import open_store
 from tests.support.cli import durak
+from tests.support.saving import read, save
 
 AT = "2026-01-05T18:04:11.250Z"
 KEY = {"DURAK_SIGNING_KEY": "01" * 32}  # that of `records.SIGNER`
@@ -24,8 +25,8 @@ def store_games(db, *games):
                 "game_created": {"secret": secret_of(game).hex()},
                 "player_joined": {"token_hash": ""},
             }
-            entries = chained(log_of(game), AT, None)[len(store.read(id_of(game))) :]
-            store.append([row_of(id_of(game), e, sealed.get(e.event.type)) for e in entries])
+            entries = chained(log_of(game), AT, None)[len(read(store, id_of(game))) :]
+            save(store, [game_event(id_of(game), e, sealed.get(e.event.type)) for e in entries])
 
 
 def export(db, *options):

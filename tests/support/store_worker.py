@@ -3,14 +3,20 @@
 import subprocess
 import sys
 
+from durak_api.application.events import DurakEvent
 from durak_api.store import open_store
+from durak_api.store.batch import Head
 from durak_api.store.errors import Diverged
-from durak_api.store.rows import Head, Row
+from tests.support.saving import save
 
 
 def play(store, version, padding=""):
     head = Head("game", version - 1, f"h{version - 1}") if version > 1 else None
-    store.append([Row("game", version, "x", {"hash": f"h{version}", "p": padding})], continues=head)
+    save(
+        store,
+        [DurakEvent("game", version, "x", {"hash": f"h{version}", "p": padding})],
+        continues=head,
+    )
 
 
 class Worker(subprocess.Popen):

@@ -150,7 +150,7 @@ def with_jitter(api, rng):
         time.sleep(rng.choice([0, 0, 0.001, 0.004]))
         return call(*arguments, **options)
 
-    for method in ("read", "append"):
+    for method in ("select_events", "insert_events"):
         setattr(store, method, partial(slowed, getattr(store, method)))
     return api
 

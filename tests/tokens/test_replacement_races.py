@@ -4,13 +4,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from durak_api.application.events import DurakEvent
 from durak_api.store import open_store
+from durak_api.store.batch import ExpectedVersion
 from durak_api.store.errors import Conflict
 from durak_api.store.migrations import STORE_FORMAT
-from durak_api.store.rows import End, Row
 from tests.support.api import KNOWN_DEAL, on_one_store, problem
 from tests.support.hosting import bearer, free, hosted, invite, join_with, keyring, try_join
 from tests.support.raw_sql import connect, sql
+from tests.support.saving import read, save
 from tests.support.together import eventually
 
 KEY = {"Idempotency-Key": "0123456789abcdef"}
@@ -27,13 +29,13 @@ def replace_keyring(http, ring):
     return bearer(http.post("/v1/keyring/token", headers=ring).json()["token"])
 
 
-def interrupt(api, method, meanwhile, *, when=lambda *arguments: True, afterwards=False):
+def interrupt(api, method, meanwhile, *, when=lambda stream: True, afterwards=False):
     """Do something else, once, just before or after this server next calls its store."""
     store = api.service.store
     original = getattr(store, method)
 
     def interrupted(*arguments, **options):
-        if not when(*arguments):
+        if not when(options.get("originator_id")):
             return original(*arguments, **options)
         setattr(store, method, original)
         if not afterwards:
@@ -49,14 +51,17 @@ def interrupt(api, method, meanwhile, *, when=lambda *arguments: True, afterward
 def test_an_append_is_refused_if_an_earlier_one_in_its_commit_has_moved_its_end(db):
     with open_store(db) as store, ThreadPoolExecutor() as threads:
         with store._commits._writing:
-            first = threads.submit(store.append, [Row("tokens", 1, "replaced", {})])
+            first = threads.submit(save, store, [DurakEvent("tokens", 1, "replaced", {})])
             eventually(lambda: len(store._commits._waiting) == 1)
             late = threads.submit(
-                store.append, [Row("game", 1, "move", {})], ends=[End("tokens", 0)]
+                save,
+                store,
+                [DurakEvent("game", 1, "move", {})],
+                expected=[ExpectedVersion("tokens", 0)],
             )
             eventually(lambda: len(store._commits._waiting) == 2)
         first.result(30)
-        assert isinstance(late.exception(30), Conflict) and store.read("game") == []
+        assert isinstance(late.exception(30), Conflict) and read(store, "game") == []
 
 
 def test_postgres_checks_an_end_only_once_it_has_the_logs_lock(postgres_db):
@@ -66,11 +71,14 @@ def test_postgres_checks_an_end_only_once_it_has_the_logs_lock(postgres_db):
         with ThreadPoolExecutor() as threads, other.transaction():
             other.execute("INSERT INTO stored_events VALUES ('tokens', 1, 'replaced', '{}')")
             late = threads.submit(
-                store.append, [Row("game", 1, "move", {})], ends=[End("tokens", 0)]
+                save,
+                store,
+                [DurakEvent("game", 1, "move", {})],
+                expected=[ExpectedVersion("tokens", 0)],
             )
             eventually(lambda: other.execute(waiting).fetchall())
             other.execute("COMMIT AND CHAIN")
-        assert isinstance(late.exception(30), Conflict) and store.read("game") == []
+        assert isinstance(late.exception(30), Conflict) and read(store, "game") == []
 
 
 @pytest.mark.parametrize(
@@ -110,7 +118,7 @@ def test_a_command_in_flight_when_its_token_is_replaced_stores_nothing(
         "token": ("POST", "token", None),
         "join": ("POST", "players", {"name": "Thief", "invitation": table.invitations[1]}),
     }.get(command, ("POST", "rematch", None))
-    interrupt(here, "append", replace_it)
+    interrupt(here, "insert_events", replace_it)
     reply = here.request(method, f"{table.url}/{path}", json=body, headers=old | KEY)
     problem(reply, 401, "unauthorized")
     assert sql(db, "SELECT count(*) FROM stored_events") == log
@@ -120,7 +128,7 @@ def test_a_token_is_not_replaced_for_a_seat_that_has_just_been_freed(start_api):
     table = hosted(start_api())
     invite(table, 0)
     elsewhere = table.through(start_api())
-    interrupt(table.http, "append", lambda: free(elsewhere, 0, table.host))
+    interrupt(table.http, "insert_events", lambda: free(elsewhere, 0, table.host))
     problem(table.http.post(f"{table.url}/token", headers=table.auth(0)), 401, "unauthorized")
 
 
@@ -137,7 +145,7 @@ def test_a_keyring_is_shown_nothing_that_came_after_its_token_was_replaced(api, 
     def is_the_keyring(stream):
         return stream.startswith("keyrings/")
 
-    interrupt(api, "read", replace_and_play, when=is_the_keyring, afterwards=True)
+    interrupt(api, "select_events", replace_and_play, when=is_the_keyring, afterwards=True)
     reply = api.get(path.format(game=table.url), headers=old)
     assert reply.status_code == 401 or reply.json().get("version") == 7, reply.text
 

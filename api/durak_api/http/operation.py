@@ -11,9 +11,9 @@ from durak_api.http import inputs
 from durak_api.http.limits import Limits, client_of
 from durak_api.http.observing import Metrics
 from durak_api.http.schemas.fields import Input
-from durak_api.service.access.callers import Authority, Caller
+from durak_api.service.access.callers import Authorization, Caller
 from durak_api.service.assembly import Service
-from durak_api.service.commands.idempotency import Retry
+from durak_api.service.commands.idempotency import IdempotentRequest
 from durak_api.service.pacing import give_way
 from durak_api.service.problems import Problem
 from durak_api.service.state.cache import CachedGame
@@ -66,7 +66,7 @@ class Call:
         return client_of(self.request.remote_addr)
 
     @property
-    def retry(self) -> Retry | None:
+    def idempotent_request(self) -> IdempotentRequest | None:
         if "key" not in self.headers:
             return None
 
@@ -74,7 +74,7 @@ class Call:
             seat = [] if self.seat is None else [f"{self.game.id} {self.seat}"]
             self.limits.count("refusal", self.client, *seat)
 
-        return Retry(self.headers["key"], self.body, count_refusal)
+        return IdempotentRequest(self.headers["key"], self.body, count_refusal)
 
     @property
     def nonce(self) -> bytes:
@@ -84,10 +84,10 @@ class Call:
         return self.service.clock_and_luck.random_bytes(32)
 
     @property
-    def authority(self) -> Authority:
+    def authorization(self) -> Authorization:
         """For a command that was sent with a token."""
         assert self.caller is not None
-        return self.service.access.authority(self.game, self.caller, self.seat)
+        return self.service.access.authorization(self.game, self.caller, self.seat)
 
     def look_up_caller(self) -> Caller | None:
         if self.token is None:

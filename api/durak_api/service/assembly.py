@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack, closing
 
+from durak_api.application.app import DurakApplication
 from durak_api.audit.format.server_key import load_signer
 from durak_api.service.access.callers import Access
 from durak_api.service.access.keyrings import Keyrings
@@ -17,7 +18,7 @@ from durak_api.service.commands.tables import Tables
 from durak_api.service.live.feeds import Feeds
 from durak_api.service.live.follower import Follower
 from durak_api.service.rule_packs import load_rule_packs
-from durak_api.service.signing_keys import publish_key
+from durak_api.service.server_keys import publish_server_key
 from durak_api.service.state.cache import GameCache
 from durak_api.settings import Settings
 from durak_api.store import open_store
@@ -30,19 +31,20 @@ class Service:
         self.packs = load_rule_packs(settings.rule_pack_modules)
         with ExitStack() as parts:
             self.store = store = parts.enter_context(open_store(settings.db))
+            self.app = app = DurakApplication(store=store)
             self.signer = load_signer(settings, create=True)
-            self._publish_key()
-            self.cache = cache = GameCache(store, settings.cache_events)
+            self._publish_server_key()
+            self.cache = cache = GameCache(app, settings.cache_events)
             now_ms, now = clock_and_luck.now_ms, clock_and_luck.now
-            self.keyrings = Keyrings(store, clock_and_luck.random_bytes, now)
-            self.access = Access(store, cache, self.keyrings, now)
-            self.commits = commits = Committer(store, cache, now_ms)
-            outages = parts.enter_context(closing(Outages(store, now_ms, settings.outage_seconds)))
-            self.turn_clock = TurnClock(store, outages, now_ms)
+            self.keyrings = Keyrings(app, clock_and_luck.random_bytes, now)
+            self.access = Access(app, cache, self.keyrings, now)
+            self.commits = commits = Committer(app, cache, now_ms)
+            outages = parts.enter_context(closing(Outages(app, now_ms, settings.outage_seconds)))
+            self.turn_clock = TurnClock(app, outages, now_ms)
             self.games = games = Games(commits, self.turn_clock, clock_and_luck)
             self.tables = Tables(commits, clock_and_luck)
             self.rematches = Rematches(cache, commits, self.tables)
-            self.feeds = feeds = Feeds(store)
+            self.feeds = feeds = Feeds(app)
             self.analyst = parts.enter_context(closing(Analyst()))
             self._bots = bots = BotSeats(store, cache, games, clock_and_luck, settings)
             parts.callback(bots.close)
@@ -54,9 +56,9 @@ class Service:
     def close(self) -> None:
         self._parts.close()
 
-    def _publish_key(self) -> None:
-        publish_key(self.store, self.signer.public_key, self.clock_and_luck.now())
+    def _publish_server_key(self) -> None:
+        publish_server_key(self.app, self.signer.public_key, self.clock_and_luck.now())
 
     def _after_loss(self) -> None:
-        self._publish_key()  # a backup may be older than the key
+        self._publish_server_key()  # a backup may be older than the key
         self._bots.forget_damage()

@@ -4,7 +4,6 @@ import threading
 import time
 from collections import deque
 
-EVENTS_PER_SLICE = 100  # a few milliseconds of reading, replaying or writing out
 FEW_EVENTS = 32  # more than a move brings, and handled without standing in line
 _SLICE_SECONDS = 0.003
 _PAUSE_SECONDS = 0.001  # not 0, after which gevent may resume without looking at its sockets

@@ -1,8 +1,8 @@
-"""The append-only store, on `eventsourcing`'s SQLite or PostgreSQL recorder."""
+"""The append-only store: the application's recorders, for SQLite and for PostgreSQL."""
 
 from durak_api.settings import SetupError, is_postgres
-from durak_api.store.base import Store
 from durak_api.store.purpose import Purpose
+from durak_api.store.recorder import Store
 from durak_api.util.locations import is_meant_for_a_server
 
 

@@ -8,12 +8,14 @@ from eventsourcing.persistence import Notification
 
 from durak_api.settings import SetupError, user_path
 from durak_api.store import open_for
-from durak_api.store.base import Store
 from durak_api.store.migrations import FINISH_COPY
 from durak_api.store.purpose import Purpose
+from durak_api.store.recorder import Store
 from durak_api.store.sqlite.connections import side_files
 from durak_api.util.drafts import draft_of
 from durak_api.util.locations import is_meant_for_a_server
+
+_PAGE = 1000
 
 
 @contextmanager
@@ -44,7 +46,7 @@ def copy_log(source: Store, target: Store, progress: Callable[[int], None]) -> i
 
     A target that holds the beginning of the log, from an interrupted copy, gets the rest.
     """
-    end, resume_after = source.mark(), 0
+    end, resume_after = source.bookmark(), 0
     originals = _events(source, end.position)
     for copied in _events(target, target.position()):
         original = next(originals, None)
@@ -53,10 +55,10 @@ def copy_log(source: Store, target: Store, progress: Callable[[int], None]) -> i
         resume_after = original.id
     progress(resume_after)
     for page in _pages(source, resume_after, end.position):
-        target.append_stored(page)
+        target.insert_events(page)
         progress(len(page))
     length = _compare(_events(source, end.position), _events(target, target.position()))
-    next(source.changes(end), None)  # raises if the source lost its end meanwhile
+    source.require_bookmark(end)  # raises if the source lost its end meanwhile
     return length
 
 
@@ -77,7 +79,7 @@ def _compare(originals: Iterator[Notification], copies: Iterator[Notification]) 
 
 
 def _pages(store: Store, after: int, through: int) -> Iterator[Sequence[Notification]]:
-    while page := store.read_stored(after, through):
+    while page := store.select_notifications(after + 1, _PAGE, through):
         yield page
         after = page[-1].id
 

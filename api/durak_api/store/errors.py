@@ -1,16 +1,18 @@
 """What can go wrong in a store."""
 
+from eventsourcing.persistence import IntegrityError, OperationalError
+
 from durak.errors import DurakError
 
 
-class Conflict(DurakError):
+class Conflict(DurakError, IntegrityError):
     """Another writer has taken one of the versions. Nothing was written."""
 
 
 class Diverged(DurakError):
     """The store lacks an event that it once held: it was failed over, restored or replaced.
 
-    Nothing was written. `stream` is `None` when the event is known only by its mark.
+    Nothing was written. `stream` is `None` when the event is known only by its bookmark.
     """
 
     def __init__(self, stream: str | None = None) -> None:
@@ -18,7 +20,7 @@ class Diverged(DurakError):
         self.stream = stream
 
 
-class StoreUnavailable(DurakError):
+class StoreUnavailable(DurakError, OperationalError):
     """The database did not do as asked. A write may or may not have happened."""
 
 

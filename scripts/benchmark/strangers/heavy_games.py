@@ -7,8 +7,8 @@ import orjson
 
 from durak.model.cards import ordered_deck
 from durak_api import Client
+from durak_api.application.events import DurakEvent
 from durak_api.http.inputs import MAX_BODY_BYTES
-from durak_api.store.rows import Row
 from scripts.benchmark.run import Run
 from scripts.harness.long_games import stalled_game, store_game, store_rows, token_of
 
@@ -64,7 +64,9 @@ def store_heavy_games(run: Run, db: str) -> HeavyGames:
     long = store_game(db, stalled_game(run.sized(40_000)))
     replacement = {"since": 2, "token_hash": "0" * 64, "at": ""}
     versions = range(1, run.sized(100_000) + 1)
-    store_rows(db, (Row(f"{retokened}/tokens", n, "token_replaced", replacement) for n in versions))
+    store_rows(
+        db, (DurakEvent(f"{retokened}/tokens", n, "token_replaced", replacement) for n in versions)
+    )
     return HeavyGames(
         ring.token,
         arranged,

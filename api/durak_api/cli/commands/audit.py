@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 import click
 
+from durak_api.application.app import DurakApplication
 from durak_api.audit.report import Failure
 from durak_api.cli.common import db_option, one_line_errors, rule_pack_option
 from durak_api.cli.display.painter import counted
@@ -13,7 +14,7 @@ from durak_api.service.rule_packs import load_rule_packs
 from durak_api.settings import Settings
 from durak_api.store import open_store
 from durak_api.store.migrations import STORE_FORMAT
-from durak_api.store.read_models.listings import strays
+from durak_api.store.read_models.listings import orphans
 from durak_api.util.printable import printable
 
 
@@ -35,10 +36,10 @@ def command(db: str | None, rule_packs: tuple[str, ...], as_json: bool) -> None:
         progress_bar("Auditing", store.count_games()) as advance,
     ):
         load_rule_packs(rule_packs or Settings.from_env(db=db).rule_pack_modules)
-        began = time.perf_counter()
+        app, began = DurakApplication(store=store), time.perf_counter()
         is_current = store.format() == STORE_FORMAT  # an older store has other read models
         for game_id in store.game_ids():
-            _, length, failure, reason, wrong = audit_game(store, game_id, read_models=is_current)
+            _, length, failure, reason, wrong = audit_game(app, game_id, read_models=is_current)
             games, events = games + 1, events + length
             advance(1)
             if reason is not None:
@@ -51,7 +52,7 @@ def command(db: str | None, rule_packs: tuple[str, ...], as_json: bool) -> None:
             if wrong:
                 mislisted += 1
                 _show_mislisted(game_id, f"These differ from the log: {', '.join(wrong)}.", as_json)
-        for table, owner, _ in strays(store) if is_current else ():
+        for table, owner, _ in orphans(store) if is_current else ():
             mislisted += 1
             _show_mislisted(owner, f"{table} has a row that the log does not account for.", as_json)
         seconds = round(time.perf_counter() - began, 3)

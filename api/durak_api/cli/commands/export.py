@@ -5,6 +5,7 @@ from typing import IO
 
 import click
 
+from durak_api.application.app import DurakApplication
 from durak_api.audit.format.manifest import GameHead, manifest_pieces
 from durak_api.audit.format.server_key import load_signer
 from durak_api.audit.format.signing import Signer
@@ -74,7 +75,7 @@ def command(
         with open_store(settings.db, read_only=True) as store:
             if game_id is not None and not store.has_game(game_id):
                 raise SetupError(f"{store.name} has no game {game_id}.")
-            games = _Games(Snapshot(store), game_id)
+            games = _Games(Snapshot(DurakApplication(store=store)), game_id)
             if form == "record":
                 _export_records(games, output, manifest, settings)
             elif form == "notation":

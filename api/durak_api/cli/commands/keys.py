@@ -1,8 +1,9 @@
 import click
 
+from durak_api.application.app import DurakApplication
 from durak_api.audit.format.server_key import load_signer, replace_server_key
 from durak_api.cli.common import db_option, key_file_option, one_line_errors
-from durak_api.service.signing_keys import publish_key
+from durak_api.service.server_keys import publish_server_key
 from durak_api.settings import Settings
 from durak_api.store import open_for
 from durak_api.store.purpose import Purpose
@@ -37,5 +38,5 @@ def rotate(db: str | None, key_file: str | None) -> None:
         load_signer(settings, create=False)
         with open_for(Purpose.MAINTAIN, settings.db) as store:
             public_key = replace_server_key(settings).public_key
-            publish_key(store, public_key, format_time(now_ms()))
+            publish_server_key(DurakApplication(store=store), public_key, format_time(now_ms()))
         click.echo(public_key)

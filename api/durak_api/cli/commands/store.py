@@ -1,5 +1,6 @@
 import click
 
+from durak_api.application.app import DurakApplication
 from durak_api.cli.common import db_option, one_line_errors
 from durak_api.cli.display.painter import counted
 from durak_api.cli.display.progress import progress_bar
@@ -8,10 +9,10 @@ from durak_api.service.maintenance.rebuilding import rebuild_read_models
 from durak_api.service.rule_packs import load_rule_packs
 from durak_api.settings import Settings
 from durak_api.store import open_for, open_store
-from durak_api.store.base import Store
 from durak_api.store.copying import copy_log, receiving_copy
 from durak_api.store.migrations import STORE_FORMAT
 from durak_api.store.purpose import Purpose
+from durak_api.store.recorder import Store
 from durak_api.util.printable import printable
 
 
@@ -35,7 +36,7 @@ def copy(source: str, target: str) -> None:
         with open_store(source, read_only=True) as old, receiving_copy(target) as new:
             with progress_bar("Copying", old.position()) as advance:
                 copied = copy_log(old, new, advance)
-            rebuild_read_models(new)
+            rebuild_read_models(DurakApplication(store=new))
         with open_store(target, read_only=True) as new:
             games = new.count_games()
             invalid = _count_invalid(new, games)
@@ -57,7 +58,7 @@ def rebuild(db: str | None) -> None:
         settings = Settings.from_env(db=db)
         load_rule_packs(settings.rule_pack_modules)
         with open_for(Purpose.MAINTAIN, settings.db) as store:
-            mended, damaged = rebuild_read_models(store)
+            mended, damaged = rebuild_read_models(DurakApplication(store=store))
     for damage in damaged:
         click.echo(printable(f"DAMAGED  game {damage.stream}: {damage}"), err=True)
     click.echo(f"The lobby is rebuilt. {counted(mended, 'game')} needed mending.")
@@ -76,10 +77,10 @@ def migrate(db: str | None) -> None:
 
 
 def _count_invalid(store: Store, games: int) -> int:
-    invalid = 0
+    app, invalid = DurakApplication(store=store), 0
     with progress_bar("Auditing", games) as advance:
         for game_id in store.game_ids():
-            _, _, failure, unchecked, _ = audit_game(store, game_id, read_models=False)
+            _, _, failure, unchecked, _ = audit_game(app, game_id, read_models=False)
             if unchecked is not None:
                 click.echo(printable(f"UNCHECKED  game {game_id}: {unchecked}"))
             if failure is not None:

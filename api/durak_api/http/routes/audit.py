@@ -6,7 +6,7 @@ from durak_api.http.operation import Call, Routes
 from durak_api.http.replies import json_reply
 from durak_api.http.schemas import audit, notation, requests
 from durak_api.service.notation import notation_of
-from durak_api.service.signing_keys import published_keys
+from durak_api.service.server_keys import published_server_keys
 
 route = Routes("Audit")
 _MOST_EVENTS_SENT_WHOLE = 2000
@@ -58,7 +58,7 @@ def get_receipt(call: Call) -> Response:
 @route("GET", "/v1/keys", returns=audit.KeyList)
 def list_keys(call: Call) -> Response:
     """Get the public keys, to pin with `durak verify --key`."""
-    current, keys = call.service.signer.public_key, published_keys(call.service.store)
+    current, keys = call.service.signer.public_key, published_server_keys(call.service.app)
     return json_reply({"keys": [{**key, "current": key["key"] == current} for key in keys]})
 
 

@@ -8,6 +8,7 @@ from itertools import chain
 import orjson
 from flask import Request, Response
 
+from durak_api.application.game_stream import EVENTS_PER_PAGE
 from durak_api.http.operation import Call, Routes
 from durak_api.http.replies import json_reply
 from durak_api.http.routes.keyrings import keyring_of
@@ -15,7 +16,6 @@ from durak_api.http.schemas import feeds
 from durak_api.http.waiting import HEARTBEAT, OPENED, stream_reply, take_place
 from durak_api.service.live.feed_pages import NOW, Page
 from durak_api.service.live.presence import Presence
-from durak_api.service.pacing import EVENTS_PER_SLICE
 from durak_api.service.problems import Problem
 from durak_api.store.errors import StoreUnavailable
 from durak_api.store.read_models.feed_index import PUBLIC
@@ -91,7 +91,7 @@ def _poll(call: Call, which: WhichFeed) -> Response:
 
 def _stream(call: Call, which: WhichFeed) -> Response:
     cursor = call.headers.get("last_event_id", call.query["cursor"])
-    first = call.service.feeds.pages.read(which(), cursor, EVENTS_PER_SLICE)  # errors get a status
+    first = call.service.feeds.pages.read(which(), cursor, EVENTS_PER_PAGE)  # errors get a status
     client = Presence()
     opening = _opening(first, needs_data=cursor == NOW and _is_an_event_source(call.request))
     messages = chain([opening], _messages(call, which, client, first))
@@ -127,7 +127,7 @@ def _messages(call: Call, which: WhichFeed, client: Presence, page: Page) -> Ite
             if left <= 0 or service.follower.stopping.is_set():
                 return
             seconds = min(left, settings.heartbeat_seconds)
-            page = service.feeds.wait(feed, page.cursor, EVENTS_PER_SLICE, seconds, client)
+            page = service.feeds.wait(feed, page.cursor, EVENTS_PER_PAGE, seconds, client)
     except (StoreUnavailable, Problem):
         return  # the reconnecting client gets the error in its proper form
 

@@ -50,8 +50,8 @@ def create_game(call: Call) -> Response:
         rulebook(options, packs=packs)  # two packs may not go together
     except InvalidInput as reason:
         raise Problem("not_applicable", str(reason)) from None
-    done, host = call.service.tables.create(
-        call.retry,
+    committed, host = call.service.tables.create(
+        call.idempotent_request,
         rules=options,
         rules_revision=new_games_revision(options, call.query["revision"]),
         packs=packs,
@@ -61,9 +61,9 @@ def create_game(call: Call) -> Response:
         position=position,
         **kind,
     )
-    location = f"{call.request.script_root}/v1/games/{done.history.id}"
+    location = f"{call.request.script_root}/v1/games/{committed.history.id}"
     secrets = {} if host is None else {k: v for k, v in host._asdict().items() if v}
-    view = call.service.games.view_after(done, None)
+    view = call.service.games.view_after(committed, None)
     return json_reply({**view, **secrets}, 201, {"Location": location})
 
 
@@ -110,14 +110,16 @@ def join_game(call: Call) -> Response:
     call.limits.count("join", call.client)
     given = {"name": call.body.get("bot"), **call.body}
     invitation = given.pop("invitation", None)
-    authority = None if call.caller is None else call.authority
-    joined = call.service.tables.join(call.game, Join(**given), invitation, authority, call.retry)
+    authorization = None if call.caller is None else call.authorization
+    joined = call.service.tables.join(
+        call.game, Join(**given), invitation, authorization, call.idempotent_request
+    )
     return joined_reply(call, joined)
 
 
 def joined_reply(call: Call, joined: Joined) -> Response:
-    done, seat, token = joined
-    view = call.service.games.view_after(done, None if token is None else seat)
+    committed, seat, token = joined
+    view = call.service.games.view_after(committed, None if token is None else seat)
     return json_reply({"seat": seat, **({"token": token} if token else {}), "game": view}, 201)
 
 
@@ -165,9 +167,13 @@ def act(call: Call) -> Response:
     action, *further = parse_actions(body)
     expected = Expected(body.get("expected_version"), body.get("expected_bout"))
     command = Act(seat, action, further=tuple(further))
-    since = call.history.landmarks.seating.holders[seat].since
+    since = call.history.metadata.seating.holders[seat].since
     seen_version = body.get("seen_version", expected.version)
-    sender = Sender(call.authority, since, call.retry, body.get("signature"), seen_version)
-    done = call.service.games.act(call.game, command, expected, sender)
-    events = done.history.events(done.state, seat, done.first - 1, done.state.version)
-    return json_reply({"events": events, "game": call.service.games.view_after(done, seat)})
+    sender = Sender(
+        call.authorization, since, call.idempotent_request, body.get("signature"), seen_version
+    )
+    committed = call.service.games.act(call.game, command, expected, sender)
+    events = committed.history.events(
+        committed.state, seat, committed.first - 1, committed.state.version
+    )
+    return json_reply({"events": events, "game": call.service.games.view_after(committed, seat)})

@@ -8,12 +8,12 @@ from flask import Response
 
 from durak.model.state import State
 from durak.model.wire import EventJson
+from durak_api.application.game_stream import EVENTS_PER_PAGE
 from durak_api.http.operation import Call, Routes
 from durak_api.http.replies import json_reply
 from durak_api.http.schemas import games, requests
 from durak_api.http.waiting import HEARTBEAT, OPENED, stream_reply, take_place
 from durak_api.service.live.presence import Presence
-from durak_api.service.pacing import EVENTS_PER_SLICE
 from durak_api.service.problems import Problem
 from durak_api.store.errors import Damaged, Diverged, StoreUnavailable
 
@@ -103,7 +103,7 @@ def _follow(call: Call, client: Presence, after: int, hang_up: float) -> Iterato
             return
         if game.lost:
             raise Diverged(game.id)
-        state, events = _next_events(call, after, EVENTS_PER_SLICE)
+        state, events = _next_events(call, after, EVENTS_PER_PAGE)
         if events:
             yield _text_of(events)
             after += len(events)

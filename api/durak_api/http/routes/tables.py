@@ -33,8 +33,10 @@ def free_seat(call: Call) -> Response:
         raise Problem("not_found", "A seat is a number from 0 to 5.")
     call.limits.count("join", call.client)
     seat = int(call.path["seat"])
-    done, invitation = call.service.tables.free_seat(seat, call.authority, call.retry)
-    view = call.service.games.view_after(done, None)
+    committed, invitation = call.service.tables.free_seat(
+        seat, call.authorization, call.idempotent_request
+    )
+    view = call.service.games.view_after(committed, None)
     return json_reply({"game": view, **({"invitation": invitation} if invitation else {})})
 
 
@@ -53,8 +55,8 @@ def cancel_game(call: Call) -> Response:
     The log keeps the game, with no winner and no loser. If the last seat is taken first, the
     request is refused and the game goes on.
     """
-    done = call.service.tables.cancel(call.authority, call.retry)
-    return json_reply(call.service.games.view_after(done, None))
+    committed = call.service.tables.cancel(call.authorization, call.idempotent_request)
+    return json_reply(call.service.games.view_after(committed, None))
 
 
 @route(
@@ -117,6 +119,9 @@ def join_rematch(call: Call) -> Response:
     """
     call.limits.count("join", call.client)
     joined = call.service.rematches.join(
-        call.authority, call.retry, lambda: call.limits.count("create", call.client), **call.body
+        call.authorization,
+        call.idempotent_request,
+        lambda: call.limits.count("create", call.client),
+        **call.body,
     )
     return joined_reply(call, joined)

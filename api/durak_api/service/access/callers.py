@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from durak_api.service.access.keyrings import Keyrings, end_while_current
+from durak_api.application.app import DurakApplication
+from durak_api.service.access.keyrings import Keyrings, expected_while_current
 from durak_api.service.access.tokens import KEYRING_PREFIX, derived_token, token_hash
 from durak_api.service.problems import Problem
 from durak_api.service.state.cache import CachedGame, GameCache
 from durak_api.service.state.history import History
-from durak_api.store.base import Store
+from durak_api.store.batch import ExpectedVersion
 from durak_api.store.errors import Conflict
-from durak_api.store.rows import End
 
 
 class Caller(NamedTuple):
@@ -23,12 +23,12 @@ class Caller(NamedTuple):
     stated_seat: int | None = None
 
     def is_host_of(self, history: History) -> bool:
-        return self.token_hash == history.landmarks.seating.host_hash
+        return self.token_hash == history.metadata.seating.host_hash
 
     def seats_in(self, game: CachedGame, history: History) -> list[int]:
         return [
             seat
-            for seat, holder in history.landmarks.seating.holders.items()
+            for seat, holder in history.metadata.seating.holders.items()
             if game.replaced.hash_for(holder) == self.token_hash
             or (self.keyring is not None and holder.keyring == self.keyring)
         ]
@@ -56,7 +56,7 @@ class Reader(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Authority:
+class Authorization:
     """The token on which a command rests. It may be replaced, on any server, at any moment."""
 
     cache: GameCache
@@ -65,13 +65,14 @@ class Authority:
     caller: Caller
     seat: int | None  # that the token must hold in `game`, if any
 
-    def ends(self) -> list[End]:
-        """What an append must state, so that the store refuses it after a replacement."""
-        ends = [self.game.replaced.end]  # first, or a replacement could slip in after the check
+    def expected_versions(self) -> list[ExpectedVersion]:
+        """What an append must expect, so that the store refuses it after a replacement."""
+        # Before the check of the seat, or a replacement could slip in between the two.
+        expected = [self.game.replaced.expected]
         self._require_seat()
         if self.caller.keyring is not None:
-            ends.append(end_while_current(self.caller.token_hash))
-        return ends
+            expected.append(expected_while_current(self.caller.token_hash))
+        return expected
 
     def confirm(self) -> None:
         """Catch up with the store, and raise if the token is no longer good."""
@@ -87,17 +88,19 @@ class Authority:
 
 class Access:
     def __init__(
-        self, store: Store, cache: GameCache, keyrings: Keyrings, now: Callable[[], str]
+        self, app: DurakApplication, cache: GameCache, keyrings: Keyrings, now: Callable[[], str]
     ) -> None:
-        self._store, self._cache, self._keyrings, self._now = store, cache, keyrings, now
+        self._app, self._cache, self._keyrings, self._now = app, cache, keyrings, now
 
     def caller(self, token: str, stated_seat: int | None = None) -> Caller:
         hashed = token_hash(token)
         keyring = self._keyrings.id_of(hashed) if token.startswith(KEYRING_PREFIX) else None
         return Caller(hashed, keyring, stated_seat)
 
-    def authority(self, game: CachedGame, caller: Caller, seat: int | None = None) -> Authority:
-        return Authority(self._cache, self._keyrings, game, caller, seat)
+    def authorization(
+        self, game: CachedGame, caller: Caller, seat: int | None = None
+    ) -> Authorization:
+        return Authorization(self._cache, self._keyrings, game, caller, seat)
 
     def player(self, game: CachedGame, token: str, stated_seat: int | None) -> Reader:
         """The history is taken first, so that no token is shown what came after it was replaced."""
@@ -119,21 +122,21 @@ class Access:
         """The seat and its new token. With the same nonce, the old token gets that again."""
         stated = "" if caller.keyring is None else caller.stated_seat
         new = derived_token(game.secret, f"replace {token} {stated}", nonce)
-        authority = self.authority(game, caller)
+        authorization = self.authorization(game, caller)
         while True:
-            authority.confirm()
+            authorization.confirm()
             history, replaced = game.history, game.replaced
             if (seat := _seat_given(game, caller, token_hash(new))) is not None:
                 return seat, new
             seat = caller.seat_in(game, history)
-            row = replaced.next_row(
-                history.landmarks.seating.holders[seat], token_hash(new), self._now()
+            event = replaced.next_event(
+                history.metadata.seating.holders[seat], token_hash(new), self._now()
             )
-            ends = [replaced.end, *authority.ends()]
+            expected = [replaced.expected, *authorization.expected_versions()]
             if history.state.status == "waiting":  # the seat may be freed meanwhile
-                ends.append(End(game.id, history.version))
+                expected.append(ExpectedVersion(game.id, history.version))
             with suppress(Conflict):
-                self._store.append([row], continues=history.stored_head, ends=ends)
+                self._app.save(event, continues=history.stored_head, expected=expected)
                 self._cache.refresh(game)
                 return seat, new
 
@@ -143,7 +146,7 @@ def _seat_given(game: CachedGame, caller: Caller, new_hash: str) -> int | None:
     if caller.keyring is None:
         return next(iter(Caller(new_hash).seats_in(game, game.history)), None)
     # A keyring outlives the tokens that it hands out, so its repeat must not bring one back.
-    version = game.replaced.join_given(game.stored, new_hash)
+    version = game.replaced.join_given(game.stream, new_hash)
     if version is None:
         return None
     joined = game.history.entry(version).event

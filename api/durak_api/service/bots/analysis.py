@@ -12,7 +12,7 @@ from durak.search.analysis import RoundAnalysis, analyze_round, require_exact
 from durak_api.service.bots.background import BackgroundProcesses, ProcessDied
 from durak_api.service.problems import Problem
 from durak_api.service.state.history import History
-from durak_api.store.rows import Head
+from durak_api.store.batch import Head
 
 logger = logging.getLogger("durak.analysis")
 MAX_ROUNDS_PER_PAGE = 10
@@ -32,7 +32,7 @@ class Analyst:
         self, history: History, after: int, limit: int, before_working: Callable[[], None]
     ) -> dict[str, Any]:
         """`before_working` may raise to refuse the work. A cached page does not call it."""
-        state, ends = history.state, history.landmarks.round_ends
+        state, ends = history.state, history.metadata.round_ends
         try:
             require_exact(state)
         except InvalidInput as reason:
@@ -52,7 +52,7 @@ class Analyst:
     def _analyze(self, history: History, number: int) -> RoundAnalysis:
         if not self._places.acquire(blocking=False):
             raise Problem("rate_limited", "Too many analyses are waiting.", retry_after=2)
-        end = history.landmarks.round_ends[number - 1]
+        end = history.metadata.round_ends[number - 1]
         before, last = history.round_span(number)
 
         def pages() -> Iterator[list[Event]]:

@@ -27,9 +27,9 @@ from durak_api.service.problems import Problem
 from durak_api.service.state.cache import CachedGame, GameCache
 from durak_api.service.state.turns import bot_in, bot_to_move
 from durak_api.settings import Settings
-from durak_api.store.base import Store
 from durak_api.store.errors import Damaged, Diverged, StoreUnavailable
 from durak_api.store.read_models import lobby
+from durak_api.store.recorder import Store
 
 logger = logging.getLogger("durak.bots")
 _INSTANT_BOTS = ("random", "steady")  # any other thinks in a process of its own

@@ -10,10 +10,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from durak_api.store.base import Store
+from durak_api.application.app import DurakApplication
+from durak_api.application.events import DurakEvent
+from durak_api.store.batch import ExpectedVersion
 from durak_api.store.errors import Conflict, StoreUnavailable
 from durak_api.store.read_models import heartbeat
-from durak_api.store.rows import End, Row
 
 logger = logging.getLogger("durak.outages")
 _BEATS_PER_OUTAGE = 4
@@ -34,8 +35,10 @@ def lost_ms(outages: Sequence[Outage], began_ms: int, allowed_ms: int) -> int:
 
 
 class Outages:
-    def __init__(self, store: Store, now_ms: Callable[[], int], shortest_seconds: float) -> None:
-        self._store, self._now_ms = store, now_ms
+    def __init__(
+        self, app: DurakApplication, now_ms: Callable[[], int], shortest_seconds: float
+    ) -> None:
+        self._app, self._now_ms = app, now_ms
         self._shortest_ms = shortest_seconds * 1000
         self._beat_ms = self._shortest_ms / _BEATS_PER_OUTAGE
         self._stored: tuple[Outage, ...] = ()
@@ -44,7 +47,7 @@ class Outages:
         self._stopping = threading.Event()
         with suppress(StoreUnavailable):
             self.beat()
-        self._thread = threading.Thread(target=self._keep_beating, name="pulse", daemon=True)
+        self._thread = threading.Thread(target=self._keep_beating, name="heartbeat", daemon=True)
         self._thread.start()
 
     def known(self) -> Sequence[Outage]:
@@ -67,23 +70,28 @@ class Outages:
 
     def _beat(self) -> None:
         now = self._now_ms()  # first, so that a slow read or write counts as silence
-        [(alive_at, needed_until, count)] = self._store.query(heartbeat.READ)
+        [(alive_at, needed_until, count)] = self._app.recorder.query(heartbeat.READ)
         if count != len(self._stored):
-            self._stored = tuple(Outage(**row.body) for row in self._store.read(heartbeat.OUTAGES))
+            self._stored = tuple(
+                Outage(**event.body) for event in self._app.raw_events.read(heartbeat.OUTAGES)
+            )
         # A server that was watching knows better than the time from another, whose clock may lag.
         silence = Outage(max(alive_at, self._sure_at), now)
         if alive_at <= needed_until and abs(now - alive_at) >= self._beat_ms:
-            self._store.require_no_failed_append()
+            self._app.recorder.require_no_failed_append()
             if now - silence.from_ms > self._shortest_ms:
                 self._store_outage(silence)
             else:
-                self._store.execute([heartbeat.beat(now)])
+                self._app.recorder.execute([heartbeat.beat(now)])
         self._sure_at = now
 
     def _store_outage(self, outage: Outage) -> None:
-        end, length = End(heartbeat.OUTAGES, len(self._stored)), outage.until_ms - outage.from_ms
-        row = Row(end.stream, end.version + 1, "outage_ended", outage._asdict())
-        self._store.append([row], [heartbeat.beat(outage.until_ms, length)], ends=[end])
+        end, length = (
+            ExpectedVersion(heartbeat.OUTAGES, len(self._stored)),
+            outage.until_ms - outage.from_ms,
+        )
+        event = DurakEvent(end.stream, end.version + 1, "outage_ended", outage._asdict())
+        self._app.save(event, statements=[heartbeat.beat(outage.until_ms, length)], expected=[end])
         self._stored += (outage,)
         logger.warning("no move could be stored for %.1f s: clocks stood still", length / 1000)
 

@@ -9,18 +9,18 @@ agree, in a stream of its own that is no part of the game's record.
 from collections.abc import Callable
 from contextlib import suppress
 
+from durak_api.application.app import DurakApplication
+from durak_api.application.events import DurakEvent
 from durak_api.service.clocks.outages import Outages, lost_ms
-from durak_api.store.base import Store
 from durak_api.store.errors import Conflict, StoreUnavailable
-from durak_api.store.rows import Row
 from durak_api.util.times import parse_time
 
 _ORDINARY_SKEW_MS = 1000  # between servers' clocks
 
 
 class TurnClock:
-    def __init__(self, store: Store, outages: Outages, now_ms: Callable[[], int]) -> None:
-        self._store, self.outages, self._now_ms = store, outages, now_ms
+    def __init__(self, app: DurakApplication, outages: Outages, now_ms: Callable[[], int]) -> None:
+        self._app, self.outages, self._now_ms = app, outages, now_ms
 
     def began_ms(self, game_id: str, last_at: str, last_hash: str, seconds: int) -> int:
         """By the present clock, given the date and hash of the event that gave the turn."""
@@ -33,13 +33,13 @@ class TurnClock:
         dated_ms, latest_ms = parse_time(last_at), now_ms + _ORDINARY_SKEW_MS
         if dated_ms <= latest_ms:
             return dated_ms
-        store, stream = self._store, f"{game_id}/clock/{last_hash[:32]}"
+        app, stream = self._app, f"{game_id}/clock/{last_hash[:32]}"
         with suppress(StoreUnavailable):  # a move that is on disk must not fail for its deadline
-            notes = store.read(stream)
+            notes = app.raw_events.read(stream)
             if not notes or notes[-1].body["ms"] > latest_ms:  # set back once more
                 with suppress(Conflict):  # another request noticed it first
-                    store.append([Row(stream, len(notes) + 1, "turn_noticed", {"ms": now_ms})])
-                notes = store.read(stream)
+                    app.save(DurakEvent(stream, len(notes) + 1, "turn_noticed", {"ms": now_ms}))
+                notes = app.raw_events.read(stream)
             if notes:
                 return int(notes[-1].body["ms"])
         return now_ms

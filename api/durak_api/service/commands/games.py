@@ -13,11 +13,11 @@ from durak_api.audit.format.signed_moves import (
     require_within_reach,
     with_signature,
 )
-from durak_api.service.access.callers import Authority
+from durak_api.service.access.callers import Authorization
 from durak_api.service.clock_and_luck import ClockAndLuck
 from durak_api.service.clocks.turn_clock import TurnClock
-from durak_api.service.commands.committing import Committer, Decision, Done
-from durak_api.service.commands.idempotency import Retry
+from durak_api.service.commands.committing import Committed, Committer, Decision
+from durak_api.service.commands.idempotency import IdempotentRequest
 from durak_api.service.problems import Problem, rule_violation
 from durak_api.service.state.cache import CachedGame
 from durak_api.service.state.history import History
@@ -44,9 +44,9 @@ class Expected(NamedTuple):
 class Sender(NamedTuple):
     """What comes with an action that a client sends, as opposed to one of the server's bots."""
 
-    authority: Authority
+    authorization: Authorization
     since: int  # the version at which the caller's seat was taken
-    retry: Retry | None = None
+    request: IdempotentRequest | None = None
     signature: str | None = None
     seen_version: int | None = None  # that the signature covers. By default, the newest
 
@@ -57,7 +57,7 @@ class Games:
 
     def act(
         self, game: CachedGame, command: Act, expected: Expected, sender: Sender | None = None
-    ) -> Done:
+    ) -> Committed:
         seat, is_claim = command.seat, command.action.type == CLAIM_TIMEOUT
 
         def choose(history: History) -> Decision:
@@ -83,20 +83,20 @@ class Games:
             return self._commits.run(game, choose, None)
         # Whoever had a hosted seat before must not use up its keys.
         scope = f"seat {seat}" + (f" since {sender.since}" if game.state.setup.hosted else "")
-        memo = self._commits.memo(sender.retry, game.id, scope)
-        return self._commits.run(game, choose, memo, sender.authority)
+        idempotency = self._commits.idempotency_record(sender.request, game.id, scope)
+        return self._commits.run(game, choose, idempotency, sender.authorization)
 
     def view_now(self, history: History, seat: int | None) -> View:
         began_ms = self._turn_began_ms(history)
         return history.view(history.state, seat, self._waited_ms(began_ms), began_ms)
 
-    def view_after(self, done: Done, seat: int | None) -> View:
+    def view_after(self, committed: Committed, seat: int | None) -> View:
         """The view at the moment of a command, which is the same for a repeat of it."""
         began_ms = None
-        if _clock_seconds(done.state):
-            last = done.history.entry(done.state.version)
-            began_ms = self._clock.noticed_ms(done.history.id, last.at, last.hash)
-        return done.history.view(done.state, seat, began_ms=began_ms)
+        if _clock_seconds(committed.state):
+            last = committed.history.entry(committed.state.version)
+            began_ms = self._clock.noticed_ms(committed.history.id, last.at, last.hash)
+        return committed.history.view(committed.state, seat, began_ms=began_ms)
 
     def _turn_began_ms(self, history: History) -> int | None:
         if seconds := _clock_seconds(history.state):

@@ -1,21 +1,22 @@
 """Idempotency keys.
 
 A key's outcome is a one-event stream, appended with the command's own events. The log's unique
-(stream, version) key then lets exactly one of any number of repeats take effect, on any server.
+index on (stream, version) then lets exactly one of any number of repeats take effect, on any
+server.
 """
 
 import hashlib
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from durak_api.application.app import DurakApplication
+from durak_api.application.events import DurakEvent
 from durak_api.audit.format.chain import canonical
 from durak_api.service.problems import Problem
-from durak_api.store.base import Store
-from durak_api.store.rows import Row
 from durak_api.util.quoted_string import unquoted
 
 
-class Retry(NamedTuple):
+class IdempotentRequest(NamedTuple):
     """A request's idempotency key and parsed body."""
 
     key: str
@@ -23,30 +24,32 @@ class Retry(NamedTuple):
     before_storing_refusal: Callable[[], None]  # may raise, to limit their number
 
 
-class Memo:
+class IdempotencyRecord:
     """The place in the store for the outcome of one key, within a game and a seat or command."""
 
-    def __init__(self, store: Store, retry: Retry, owner: str, scope: str) -> None:
-        self._store, self.retry = store, retry
-        self.key = unquoted(retry.key)
+    def __init__(
+        self, app: DurakApplication, request: IdempotentRequest, owner: str, scope: str
+    ) -> None:
+        self._app, self.request = app, request
+        self.key = unquoted(request.key)
         # The first release stored a quoted key with its quotes.
-        if self.key != retry.key and store.read(_stream_of(owner, scope, retry.key)):
-            self.key = retry.key
+        if self.key != request.key and app.raw_events.read(_stream_of(owner, scope, request.key)):
+            self.key = request.key
         self._stream = _stream_of(owner, scope, self.key)
-        self._fingerprint = hashlib.sha256(canonical(retry.body)).hexdigest()[:32]
+        self._fingerprint = hashlib.sha256(canonical(request.body)).hexdigest()[:32]
 
-    def accepted(self, game: str, first: int, last: int) -> Row:
-        return self._row("request_accepted", {"game": game, "first": first, "last": last})
+    def accepted(self, game: str, first: int, last: int) -> DurakEvent:
+        return self._event("request_accepted", {"game": game, "first": first, "last": last})
 
-    def refused(self, problem: Problem) -> Row:
+    def refused(self, problem: Problem) -> DurakEvent:
         outcome = {"code": problem.code, "detail": problem.detail, "extra": problem.extra}
-        return self._row("request_refused", outcome)
+        return self._event("request_refused", outcome)
 
-    def stored(self) -> Row | None:
+    def stored(self) -> DurakEvent | None:
         """The outcome of the first request with this key, if there has been one."""
-        return next(iter(self._store.read(self._stream)), None)
+        return next(iter(self._app.raw_events.read(self._stream)), None)
 
-    def recall(self, outcome: Row) -> tuple[str, int, int]:
+    def recall(self, outcome: DurakEvent) -> tuple[str, int, int]:
         """The game and the versions that the first request added. A refusal is raised again."""
         body = outcome.body
         if body["fingerprint"] != self._fingerprint:
@@ -56,8 +59,8 @@ class Memo:
             raise Problem(body["code"], body["detail"], **body["extra"])
         return body["game"], body["first"], body["last"]
 
-    def _row(self, kind: str, outcome: dict[str, Any]) -> Row:
-        return Row(self._stream, 1, kind, {"fingerprint": self._fingerprint, **outcome})
+    def _event(self, kind: str, outcome: dict[str, Any]) -> DurakEvent:
+        return DurakEvent(self._stream, 1, kind, {"fingerprint": self._fingerprint, **outcome})
 
 
 def _stream_of(owner: str, scope: str, key: str) -> str:

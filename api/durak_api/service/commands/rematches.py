@@ -12,9 +12,9 @@ from durak.model.chance import SeedChain
 from durak.model.commands import CreateGame, Join
 from durak.model.evolve import replay
 from durak.model.options import revision_of
-from durak_api.service.access.callers import Authority
+from durak_api.service.access.callers import Authorization
 from durak_api.service.commands.committing import Committer, Decision
-from durak_api.service.commands.idempotency import Retry
+from durak_api.service.commands.idempotency import IdempotentRequest
 from durak_api.service.commands.tables import Joined, Tables
 from durak_api.service.problems import Problem
 from durak_api.service.state.cache import CachedGame, GameCache
@@ -22,7 +22,7 @@ from durak_api.service.state.history import History
 from durak_api.store.errors import Conflict, Diverged
 
 
-class Plan(NamedTuple):
+class RematchPlan(NamedTuple):
     id: str
     secret: bytes
 
@@ -31,21 +31,21 @@ class Plan(NamedTuple):
         return SeedChain(self.secret).commitment
 
 
-def plan_after(old: History) -> Plan:
+def plan_after(old: History) -> RematchPlan:
     if old.state.status != "finished" or old.state.round is None:
         raise Problem("not_applicable", "Only a game that was dealt and has ended has a rematch.")
     game_id, secret = (
-        hmac.digest(old.landmarks.secret, purpose, "sha256")
+        hmac.digest(old.metadata.secret, purpose, "sha256")
         for purpose in (b"durak/1/rematch id", b"durak/1/rematch secret")
     )
-    return Plan(game_id[:16].hex(), secret)
+    return RematchPlan(game_id[:16].hex(), secret)
 
 
 class Rematches:
     def __init__(self, cache: GameCache, commits: Committer, tables: Tables) -> None:
         self._cache, self._commits, self._tables = cache, commits, tables
 
-    def find(self, plan: Plan) -> CachedGame | None:
+    def find(self, plan: RematchPlan) -> CachedGame | None:
         try:
             return self._cache.get(plan.id, fresh=True)
         except Problem as problem:
@@ -55,35 +55,37 @@ class Rematches:
 
     def join(
         self,
-        authority: Authority,
-        retry: Retry | None,
+        authorization: Authorization,
+        request: IdempotentRequest | None,
         before_creating: Callable[[], None],
         **chosen: Any,
     ) -> Joined:
-        """`authority` is that of a seat in the old game, and `chosen` any fields of `Join`.
+        """`authorization` is that of a seat in the old game, and `chosen` any fields of `Join`.
 
         `before_creating` may raise, to limit new tables.
         """
-        authority.confirm()
-        old, seat = authority.game.history, authority.seat
+        authorization.confirm()
+        old, seat = authorization.game.history, authorization.seat
         assert seat is not None
         plan = plan_after(old)
         while (game := self.find(plan)) is None:
             before_creating()
             try:
-                self._commits.begin(plan.id, self._setting(old, plan), None, authority.ends())
+                self._commits.begin(
+                    plan.id, self._setting(old, plan), None, authorization.expected_versions()
+                )
             except Conflict:  # another player asked at the same moment, or a token was replaced
-                authority.confirm()
+                authorization.confirm()
         command = Join(**{"name": old.state.players[seat].name, **chosen}, seat=seat)
         try:
             return self._tables.seat(
-                game, lambda _: command, True, authority, retry, f"join {seat}"
+                game, lambda _: command, True, authorization, request, f"join {seat}"
             )
         except Diverged:
             self._cache.drop(game)
             raise
 
-    def _setting(self, old: History, plan: Plan) -> Decision:
+    def _setting(self, old: History, plan: RematchPlan) -> Decision:
         """The same table with the same bots. Arranged decks are known by now, so they go."""
         setup = old.state.setup
         create = CreateGame(

@@ -5,8 +5,8 @@ from typing import Any, get_args
 import orjson
 
 from durak_api.service.clocks.turn_clock import TurnClock
-from durak_api.store.base import Store
-from durak_api.store.read_models.keyring_seats import SeatKey, Standing, seats_page
+from durak_api.store.read_models.keyring_seats import SeatCursor, Standing, seats_page
+from durak_api.store.recorder import Store
 from durak_api.util.times import format_time
 
 CURSOR_PATTERN = "^[0-9]{1,15}-[0-9a-f]{32}-[0-5]$"
@@ -33,7 +33,7 @@ def keyring_page(
     before = None
     if cursor is not None:
         created, last_game, seat = cursor.split("-")
-        before = SeatKey(int(created), last_game, int(seat))
+        before = SeatCursor(int(created), last_game, int(seat))
     rows = store.query(seats_page(keyring, standings, game, before, limit + 1)) if standings else []
     games = [_shown(clock, *row[2:]) for row in rows[:limit]]
     last = "-".join(map(str, rows[limit - 1][:3])) if len(rows) > limit else None

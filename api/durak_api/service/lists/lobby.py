@@ -4,9 +4,9 @@ from typing import Any
 
 import orjson
 
-from durak_api.store.base import Store
 from durak_api.store.read_models import lobby
 from durak_api.store.read_models.lobby import LobbyQuery
+from durak_api.store.recorder import Store
 
 CURSOR_PATTERN = "^[0-9]{1,15}-[0-9a-f]{32}$"
 

@@ -8,16 +8,16 @@ import orjson
 
 from durak.model.options import recorded_options
 from durak.model.state import State
+from durak_api.application.events import DurakEvent
 from durak_api.service.state.history import History
 from durak_api.service.state.seating import Seating
 from durak_api.service.state.turns import bot_to_move, turn_in
-from durak_api.store.base import Store
+from durak_api.store.batch import Statement
 from durak_api.store.read_models import heartbeat, keyring_seats, lobby
 from durak_api.store.read_models.feed_index import PUBLIC, FeedIndex, Span
-from durak_api.store.read_models.keyring_seats import SeatKey, Standing
+from durak_api.store.read_models.keyring_seats import SeatCursor, Standing
 from durak_api.store.read_models.listings import Listing, LobbyRow, SeatRow, names_in
-from durak_api.store.read_models.lobby import Statement
-from durak_api.store.rows import Row
+from durak_api.store.recorder import Store
 from durak_api.util.times import parse_time
 
 
@@ -38,10 +38,12 @@ class Projections:
         ]
 
 
-def listing_of(state: State, seating_rows: Sequence[Row], last_at: str, last_hash: str) -> Listing:
+def listing_of(
+    state: State, seating_events: Sequence[DurakEvent], last_at: str, last_hash: str
+) -> Listing:
     """What all the changes up to this state must add up to."""
-    setup, created_at = state.setup, seating_rows[0].body["at"]
-    seating, created_ms = reduce(Seating.after, seating_rows, Seating()), parse_time(created_at)
+    setup, created_at = state.setup, seating_events[0].body["at"]
+    seating, created_ms = reduce(Seating.after, seating_events, Seating()), parse_time(created_at)
     summary, lobby = _summary(state, created_at), None
     if _is_in_the_lobby(state, seating):
         text = orjson.dumps(summary).decode()
@@ -51,7 +53,7 @@ def listing_of(state: State, seating_rows: Sequence[Row], last_at: str, last_has
         SeatRow(seat, ring, created_ms, state.version, _standing(state, seat, turn_in(state)), text)
         for seat, ring in seating.keyrings.items()
     )
-    spans = list(_keyring_spans(seating_rows, state.version))
+    spans = list(_keyring_spans(seating_events, state.version))
     if setup.visibility == "public":
         spans.append(Span(PUBLIC, 0, 1, state.version))
     return Listing(
@@ -73,14 +75,14 @@ def spans_added(before: History | None, after: History) -> list[Span]:
     return spans
 
 
-def _keyring_spans(rows: Iterable[Row], last: int) -> Iterator[Span]:
+def _keyring_spans(events: Iterable[DurakEvent], last: int) -> Iterator[Span]:
     seating = Seating()
-    for row in rows:
-        if row.type == "player_left":
-            seat = row.body["data"]["seat"]
+    for event in events:
+        if event.type == "player_left":
+            seat = event.body["data"]["seat"]
             if keyring := seating.keyrings.get(seat):
-                yield Span(keyring, seat, seating.holders[seat].since, row.originator_version)
-        seating = seating.after(row)
+                yield Span(keyring, seat, seating.holders[seat].since, event.originator_version)
+        seating = seating.after(event)
     for seat, keyring in seating.keyrings.items():
         yield Span(keyring, seat, seating.holders[seat].since, last)
 
@@ -98,12 +100,12 @@ def _joined_up(spans: Iterable[Span]) -> list[Span]:
 
 
 def _keyrings(history: History | None) -> dict[int, str]:
-    return {} if history is None else history.landmarks.seating.keyrings
+    return {} if history is None else history.metadata.seating.keyrings
 
 
 def _standings(before: History | None, after: History, at_ms: int) -> Iterator[Statement]:
     state = after.state
-    if _is_in_the_lobby(state, after.landmarks.seating):
+    if _is_in_the_lobby(state, after.metadata.seating):
         yield from _in_the_lobby(before, after)
     if bot_to_move(state) is not None:
         yield lobby.note_bot_turn(after.id, at_ms)
@@ -126,7 +128,7 @@ def _in_the_lobby(before: History | None, after: History) -> Iterator[Statement]
     created_ms = parse_time(after.created_at)
     gone = set(before.state.players if before else ()) - set(state.players)
     for player in gone:
-        yield lobby.unlist_name(after.id, created_ms, lobby.name_key(player.name))
+        yield lobby.unlist_name(after.id, created_ms, lobby.folded_name(player.name))
     summary, revision = _summary(state, after.created_at), state.setup.rules_revision
     yield from lobby.list_game(summary, after.version, created_ms, revision)
 
@@ -141,8 +143,8 @@ def _on_keyrings(before: History | None, after: History) -> Iterator[Statement]:
     summary = _with_head(_summary(state, after.created_at), last.version, last.at, last.hash)
     created_ms, turn = parse_time(after.created_at), turn_in(state)
     for seat, keyring in keyrings.items():
-        key = SeatKey(created_ms, after.id, seat)
-        yield keyring_seats.note_seat(keyring, key, _standing(state, seat, turn), summary)
+        cursor = SeatCursor(created_ms, after.id, seat)
+        yield keyring_seats.note_seat(keyring, cursor, _standing(state, seat, turn), summary)
 
 
 def _standing(state: State, seat: int, turn: int | None) -> Standing:

@@ -10,14 +10,13 @@ import orjson
 from eventsourcing.persistence import StoredEvent
 
 from durak.model.wire import event_json, parse_event
-from durak_api.service.pacing import EVENTS_PER_SLICE, Pacer, give_way
+from durak_api.application.app import DurakApplication
+from durak_api.application.events import UNREADABLE, DurakEvent, revealed_json
+from durak_api.application.game_stream import EVENTS_PER_PAGE
+from durak_api.service.pacing import Pacer, give_way
 from durak_api.service.problems import Problem
-from durak_api.service.state.log import full_event
-from durak_api.service.state.stored_game import UNREADABLE
-from durak_api.store.base import Store
 from durak_api.store.errors import Damaged
 from durak_api.store.read_models.feed_index import PUBLIC, FeedIndex
-from durak_api.store.rows import Row, from_stored
 
 logger = logging.getLogger("durak.feeds")
 START, NOW = "start", "now"
@@ -35,22 +34,24 @@ class _Item(NamedTuple):
 
     place: int
     seat: int
-    row: Row
+    event: DurakEvent
 
     def cursor(self, version: int) -> str:
         """It holds the public hash. A digest of the stored event would give its cards away."""
-        mark = f"{self.row.body.get('hash', '')!s:0<16.16}"
+        mark = f"{self.event.body.get('hash', '')!s:0<16.16}"
         return f"{self.place}-{self.seat}-{version}-{mark}"
 
 
 class FeedPages:
-    def __init__(self, store: Store) -> None:
-        self._store, self._index = store, FeedIndex(store.position_column)
+    def __init__(self, app: DurakApplication) -> None:
+        self._app, self._index = app, FeedIndex(app.recorder.position_column)
 
     def read(self, feed: str, cursor: str, limit: int) -> Page:
         if cursor == NOW:
-            last = [self._item(*row) for row in self._store.query(self._index.last_row(feed))]
-            return Page([], last[0].cursor(last[0].row.originator_version) if last else START)
+            last = [
+                self._item(*row) for row in self._app.recorder.query(self._index.last_row(feed))
+            ]
+            return Page([], last[0].cursor(last[0].event.originator_version) if last else START)
         events, size, pause = list[dict[str, Any]](), 0, Pacer()
         for item, row in islice(self._after(feed, cursor, limit), limit):
             pause()  # after the read, since the reads of several readers may end together
@@ -64,12 +65,12 @@ class FeedPages:
             cursor = after_it
         return Page(events, cursor)
 
-    def _after(self, feed: str, cursor: str, limit: int) -> Iterator[tuple[_Item, Row]]:
+    def _after(self, feed: str, cursor: str, limit: int) -> Iterator[tuple[_Item, DurakEvent]]:
         """Each query starts at the row last read, which proves that the store still has it."""
-        wanted = min(limit, EVENTS_PER_SLICE) + 1
+        wanted = min(limit, EVENTS_PER_PAGE) + 1
         while True:
             place, seat, version = (0, 0, 0) if cursor == START else map(int, cursor.split("-")[:3])
-            rows = self._store.query(self._index.rows_from(feed, place, seat, wanted))
+            rows = self._app.recorder.query(self._index.rows_from(feed, place, seat, wanted))
             items = (self._item(*row) for row in rows)
             if cursor != START:
                 item = next(items, None)
@@ -78,8 +79,8 @@ class FeedPages:
                     raise Problem("stale_cursor", detail)
                 yield from self._events_of(item, after=version)
             for item in items:
-                is_join = item.row.type == "player_joined" and feed != PUBLIC
-                takes_seat = is_join and item.row.body.get("data", {}).get("seat") == item.seat
+                is_join = item.event.type == "player_joined" and feed != PUBLIC
+                takes_seat = is_join and item.event.body.get("data", {}).get("seat") == item.seat
                 yield from self._events_of(item, 0 if takes_seat else _version(item) - 1)
                 cursor = item.cursor(_version(item))
             if len(rows) < wanted:
@@ -90,36 +91,39 @@ class FeedPages:
     ) -> _Item:
         try:
             if state is not None:
-                return _Item(place, seat, from_stored(StoredEvent(game, version, topic, state)))
+                stored = StoredEvent(game, version, topic, state)
+                return _Item(place, seat, self._app.mapper.to_domain_event(stored))
             give_way()
-            return _Item(place, seat, self._store.read(game, version - 1, 1)[0])
+            return _Item(place, seat, self._app.raw_events.read(game, version - 1, 1)[0])
         except (Damaged, TypeError, IndexError):
-            return _Item(place, seat, Row(game, version, "", {}))
+            return _Item(place, seat, DurakEvent(game, version, "", {}))
 
-    def _events_of(self, item: _Item, after: int) -> Iterator[tuple[_Item, Row]]:
-        game, own = item.row.originator_id, _version(item)
-        for start in range(after, own - 1, EVENTS_PER_SLICE):
+    def _events_of(self, item: _Item, after: int) -> Iterator[tuple[_Item, DurakEvent]]:
+        game, own = item.event.originator_id, _version(item)
+        for start in range(after, own - 1, EVENTS_PER_PAGE):
             with suppress(Damaged):
-                earlier = self._store.read(game, start, min(EVENTS_PER_SLICE, own - 1 - start))
+                earlier = self._app.raw_events.read(
+                    game, start, min(EVENTS_PER_PAGE, own - 1 - start)
+                )
                 yield from ((item, row) for row in earlier)
         if after < own:
-            yield item, item.row
+            yield item, item.event
 
 
 def _version(item: _Item) -> int:
-    return item.row.originator_version
+    return item.event.originator_version
 
 
 def _covers(item: _Item, version: int) -> bool:
-    is_part_way = item.row.type == "player_joined" and 0 < version < _version(item)
+    is_part_way = item.event.type == "player_joined" and 0 < version < _version(item)
     return is_part_way or version == _version(item)
 
 
-def _shown(row: Row, seat: int | None, cursor: str) -> dict[str, Any]:
+def _shown(row: DurakEvent, seat: int | None, cursor: str) -> dict[str, Any]:
     """As the seat saw it when it happened. One damaged game must not stop a feed for all."""
     game, version = row.originator_id, row.originator_version
     try:
-        event = event_json(parse_event(full_event(row)), version, seat, revealed=False)
+        event = event_json(parse_event(revealed_json(row)), version, seat, revealed=False)
         event["at"], event["hash"] = row.body["at"], row.body["hash"]
     except UNREADABLE:
         logger.error("game %.8s is damaged: a feed leaves out version %d", game, version)

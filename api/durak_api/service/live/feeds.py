@@ -6,19 +6,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from durak_api.application.app import DurakApplication
 from durak_api.service.lists.projections import spans_added
 from durak_api.service.live.feed_pages import FeedPages, Page
 from durak_api.service.live.presence import Presence
 from durak_api.service.pacing import give_way
 from durak_api.service.state.history import History
-from durak_api.store.base import Store
 from durak_api.store.read_models.feed_index import FeedIndex
 
 
 class Feeds:
-    def __init__(self, store: Store) -> None:
-        self._store, self._index = store, FeedIndex(store.position_column)
-        self.pages = FeedPages(store)
+    def __init__(self, app: DurakApplication) -> None:
+        self._store, self._index = app.recorder, FeedIndex(app.recorder.position_column)
+        self.pages = FeedPages(app)
         self._lock = threading.Lock()
         self._waiting: defaultdict[str, set[threading.Event]] = defaultdict(set)
         self._stopping = False

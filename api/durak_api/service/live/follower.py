@@ -10,8 +10,8 @@ from durak_api.service.live.feeds import Feeds
 from durak_api.service.live.presence import Presence
 from durak_api.service.pacing import give_way
 from durak_api.service.state.cache import CachedGame, GameCache
-from durak_api.store.base import Store
 from durak_api.store.errors import Damaged, Diverged, StoreUnavailable
+from durak_api.store.recorder import Store
 
 logger = logging.getLogger("durak.follower")
 _RETRY_SECONDS = 0.2
@@ -24,8 +24,8 @@ class Follower:
         """`after_loss` is called when the store is found to have lost events."""
         self._store, self._cache, self._after_loss = store, cache, after_loss
         self._feeds = feeds
-        self._mark = store.mark()
-        self._feeds_told = self._mark.position
+        self._bookmark = store.bookmark()
+        self._feeds_told = self._bookmark.position
         self.stopping = threading.Event()
         self._thread = threading.Thread(target=self._follow, name="follower", daemon=True)
         self._thread.start()
@@ -66,7 +66,7 @@ class Follower:
                 self._store.await_change()
                 self._catch_up()
                 if failing:
-                    # It may have lost events of ours that were too new for the mark to cover.
+                    # It may have lost events of ours that were too new for the bookmark to cover.
                     self._check([game for game in self._cache.in_use() if game.waiters])
                     self._feeds.wake_all()
                     logger.warning("the store is back")
@@ -82,21 +82,21 @@ class Follower:
 
     def _catch_up(self) -> None:
         try:
-            for mark, stream, version in self._store.changes(self._mark):
+            for bookmark, stream, version in self._store.changes(self._bookmark):
                 game = self._cache.find(stream)
                 if game is not None and version > game.version:
                     game.stored_version = version
                     if game.waiters:
                         self._refresh(game)
-                self._mark = mark
-            self._feeds.notice_places(self._feeds_told, self._mark.position)
-            self._feeds_told = self._mark.position
+                self._bookmark = bookmark
+            self._feeds.notice_places(self._feeds_told, self._bookmark.position)
+            self._feeds_told = self._bookmark.position
         except Diverged:
             logger.error(
                 "the store has lost events, as in a failover or a restore: dropping the cache"
             )
-            self._mark = self._store.mark()
-            self._feeds_told = self._mark.position
+            self._bookmark = self._store.bookmark()
+            self._feeds_told = self._bookmark.position
             self._cache.clear()
             self._cache.store_diverged.set()
 

@@ -6,19 +6,17 @@ from typing import NamedTuple
 
 from durak.model.chance import SeedChain
 from durak.model.state import State
+from durak_api.application.app import DurakApplication
+from durak_api.application.events import DurakEvent, revealed_json, secrets_of
 from durak_api.audit.report import CheckFailed, Failure, UnreadableRecord
 from durak_api.audit.verifier.verify import check_log
 from durak_api.service.lists.projections import listing_of
 from durak_api.service.maintenance.rebuilding import compare
-from durak_api.service.state.log import full_event
+from durak_api.service.state.loading import replayed
 from durak_api.service.state.replaced_tokens import ReplacedTokens
-from durak_api.service.state.replaying import replayed
 from durak_api.service.state.seating import SEATING_EVENTS
-from durak_api.service.state.stored_game import StoredGame
-from durak_api.store.base import Store
 from durak_api.store.errors import Damaged
 from durak_api.store.read_models.listings import stored_listing
-from durak_api.store.rows import Row
 
 _AUDIT_PAGE = 2000
 
@@ -32,30 +30,30 @@ class Audited(NamedTuple):
 
 
 class _Reading:
-    """A game's rows, a page at a time, and the few that are needed again afterwards."""
+    """A game's events, a page at a time, and the few that are needed again afterwards."""
 
-    def __init__(self, store: Store, game_id: str) -> None:
-        self.stored = StoredGame(store, game_id)
+    def __init__(self, app: DurakApplication, game_id: str) -> None:
+        self.app, self.stream = app, app.repository.stream(game_id)
         self.count = 0
-        self.seating: list[Row] = []
-        self.last: Row | None = None
+        self.seating: list[DurakEvent] = []
+        self.last: DurakEvent | None = None
 
-    def rows(self) -> Iterator[Row]:
+    def events(self) -> Iterator[DurakEvent]:
         while True:
             after = 0 if self.last is None else self.last.originator_version
-            page = self.stored.store.read(self.stored.id, after, _AUDIT_PAGE)
+            page = self.app.raw_events.read(self.stream.id, after, _AUDIT_PAGE)
             self.count += len(page)
             if len(self.seating) == after:  # they come first, with nothing between them
-                self.seating += takewhile(lambda row: row.type in SEATING_EVENTS, page)
+                self.seating += takewhile(lambda event: event.type in SEATING_EVENTS, page)
             self.last = page[-1] if page else self.last
             yield from page
             if len(page) < _AUDIT_PAGE:
                 return
 
 
-def audit_game(store: Store, game_id: str, *, read_models: bool = True) -> Audited:
+def audit_game(app: DurakApplication, game_id: str, *, read_models: bool = True) -> Audited:
     """It is read as far as its first fault."""
-    reading = _Reading(store, game_id)
+    reading = _Reading(app, game_id)
     try:
         state = _checked_state(reading)
         wrong = _wrong_read_models(reading, state) if read_models else ()
@@ -72,32 +70,32 @@ def audit_game(store: Store, game_id: str, *, read_models: bool = True) -> Audit
 
 def _checked_state(reading: _Reading) -> State:
     """The store has the game's secret, so an unfinished round is checked in full too."""
-    game, rows = reading.stored, reading.rows()
-    created = list(islice(rows, 1))
+    game, events = reading.stream, reading.events()
+    created = list(islice(events, 1))
     try:
-        first = created[0].body
-        chance = SeedChain(bytes.fromhex(first["sealed"]["secret"]))
-        belongs = (first["data"]["id"], first["data"]["commitment"]) == (game.id, chance.commitment)
+        first = created[0]
+        chance = SeedChain(bytes.fromhex(secrets_of(first)["secret"]))
+        belongs = (first.data["id"], first.data["commitment"]) == (game.id, chance.commitment)
     except (LookupError, TypeError, ValueError):
         belongs = False
     if not belongs:
         detail = "It lacks this game's id, or the secret behind its commitment."
         raise CheckFailed(1, "store", detail)
-    rerun, failure = check_log(map(full_event, chain(created, rows)), chance)
+    rerun, failure = check_log(map(revealed_json, chain(created, events)), chance)
     if failure is not None:
         raise CheckFailed(failure.version, failure.check, failure.detail, failure.rule)
     assert rerun.state is not None
-    # These raise if what is sealed or kept beside the game is damaged.
-    replayed(game, None, reading.seating)
+    # These raise if the secrets or the replaced tokens are damaged.
+    replayed(game, None, reading.seating, keep=1)
     ReplacedTokens(game.id).caught_up(game)
     return rerun.state
 
 
 def _wrong_read_models(reading: _Reading, state: State) -> tuple[str, ...]:
-    store, game_id, last = reading.stored.store, reading.stored.id, reading.last
+    app, game_id, last = reading.app, reading.stream.id, reading.last
     assert last is not None
     due = listing_of(state, reading.seating, last.body["at"], last.body["hash"])
-    if stored_listing(store, game_id) == due:
+    if stored_listing(app.recorder, game_id) == due:
         return ()
-    found = compare(store, game_id)  # the game may just have moved on
+    found = compare(app, game_id)  # the game may just have moved on
     return tuple(found.stored.differences(found.due))

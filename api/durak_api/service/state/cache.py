@@ -1,25 +1,24 @@
 """Recently used games. Dropping any of them changes nothing but speed."""
 
 import logging
-import re
 import threading
 from collections import OrderedDict
 from concurrent.futures import Future
 from weakref import WeakValueDictionary
 
 from durak.model.state import State
+from durak_api.application.app import DurakApplication
+from durak_api.application.events import DurakEvent
+from durak_api.application.game_stream import GameStream
 from durak_api.service.pacing import FEW_EVENTS, give_way
 from durak_api.service.problems import Problem
 from durak_api.service.state.history import History
+from durak_api.service.state.loading import replayed
 from durak_api.service.state.replaced_tokens import ReplacedTokens
-from durak_api.service.state.replaying import caught_up
-from durak_api.service.state.stored_game import StoredGame
-from durak_api.store.base import Store
 from durak_api.store.errors import Diverged
-from durak_api.store.rows import Row
+from durak_api.store.recorder import is_game_id
 
 logger = logging.getLogger("durak.cache")
-_GAME_ID = re.compile("[0-9a-f]{32}")
 _MOST_EVENTS = 1000  # of one game, about a series to five
 _FEWEST_EVENTS = 16  # of a game that is in use: enough for its streams to pass on a move
 _OVERHEAD_IN_EVENTS = 10  # what a game with no events weighs
@@ -29,10 +28,10 @@ _CHECKPOINT_IN_EVENTS = 2
 class CachedGame:
     """The newest history of a game that this process knows. It only grows, until it is `lost`."""
 
-    def __init__(self, stored: StoredGame) -> None:
-        self.id, self.stored = stored.id, stored
+    def __init__(self, stream: GameStream) -> None:
+        self.id, self.stream = stream.id, stream
         self.known: History | None = None
-        self.replaced = ReplacedTokens(stored.id)  # never older than `known`
+        self.replaced = ReplacedTokens(stream.id)  # never older than `known`
         self.lost = False  # the store no longer has this history
         self.stored_version = 0  # the newest that the store is known to have
         self.changed = threading.Condition()
@@ -55,7 +54,7 @@ class CachedGame:
 
     @property
     def secret(self) -> bytes:
-        return self.history.landmarks.secret
+        return self.history.metadata.secret
 
     def wake_waiters(self) -> None:
         with self.changed:
@@ -67,8 +66,8 @@ class CachedGame:
 
 
 class GameCache:
-    def __init__(self, store: Store, max_events: int) -> None:
-        self._store, self._max_events = store, max_events
+    def __init__(self, app: DurakApplication, max_events: int) -> None:
+        self._app, self._max_events = app, max_events
         self._most_of_a_game = max(2 * _FEWEST_EVENTS, min(_MOST_EVENTS, max_events // 4))
         self._lock = threading.Lock()
         self._recent: OrderedDict[CachedGame, int] = OrderedDict()
@@ -82,7 +81,7 @@ class GameCache:
         game = self.find(game_id)
         if game is not None and not fresh and game.version >= max(1, game.stored_version):
             return game
-        if not _GAME_ID.fullmatch(game_id):
+        if not is_game_id(game_id):
             raise Problem("game_not_found", "A game's id is 32 lower-case hexadecimal digits.")
         try:
             self.refresh(game := self.slot(game_id))
@@ -95,8 +94,8 @@ class GameCache:
         with self._lock:
             game = self._in_use.get(game_id)
             if game is None:
-                stored = StoredGame(self._store, game_id, between_pages=give_way)
-                game = self._in_use[game_id] = CachedGame(stored)
+                stream = self._app.repository.stream(game_id, between_pages=give_way)
+                game = self._in_use[game_id] = CachedGame(stream)
             return game
 
     def find(self, game_id: str) -> CachedGame | None:
@@ -154,12 +153,14 @@ class GameCache:
         if game.lost:
             raise Diverged(game.id)
         before = game.known
-        rows = game.stored.rows_after(before.head if before else None)
-        if _weight_of_rows(rows) > FEW_EVENTS:
-            return self._load_for_all(game, before, rows)
-        return self._take_in(game, before, rows)
+        page = game.stream.page_after(before.stored_head if before else None)
+        if _weight_of_page(page) > FEW_EVENTS:
+            return self._load_for_all(game, before, page)
+        return self._take_in(game, before, page)
 
-    def _load_for_all(self, game: CachedGame, before: History | None, rows: list[Row]) -> bool:
+    def _load_for_all(
+        self, game: CachedGame, before: History | None, page: list[DurakEvent]
+    ) -> bool:
         """Of the readers that find a long way to go, one goes it and the others share its end."""
         with game.changed:
             if game.loading or game.version != (before.version if before else 0):
@@ -167,7 +168,7 @@ class GameCache:
             loading = game.loading = Future()
         try:
             give_way()
-            taken = self._take_in(game, before, rows)
+            taken = self._take_in(game, before, page)
         except BaseException as error:
             game.loading = None
             loading.set_exception(error)
@@ -176,14 +177,19 @@ class GameCache:
         loading.set_result(None)
         return taken
 
-    def _take_in(self, game: CachedGame, before: History | None, rows: list[Row]) -> bool:
-        history = caught_up(game.stored, before, rows, self._most_of_a_game)
+    def _take_in(self, game: CachedGame, before: History | None, page: list[DurakEvent]) -> bool:
+        head = before.stored_head if before else None
+        if before is None or page:
+            events = game.stream.events_after(head, first_page=page)
+            history = replayed(game.stream, before, events, self._most_of_a_game)
+        else:
+            history = before
         # After the events, so that no token is shown what came after it was replaced.
-        replaced = game.replaced.caught_up(game.stored)
+        replaced = game.replaced.caught_up(game.stream)
         with game.changed:
-            game.replaced = max(game.replaced, replaced, key=lambda each: each.end.version)
+            game.replaced = max(game.replaced, replaced, key=lambda each: each.expected.version)
         since = before.version if before else 0
-        return not rows or self.advance(game, since, history) or game.version >= history.version
+        return not page or self.advance(game, since, history) or game.version >= history.version
 
     def _keep(self, game: CachedGame) -> None:
         if len(game.history.recent) > self._most_of_a_game:
@@ -205,13 +211,13 @@ class GameCache:
 
 def _weight(history: History) -> int:
     """In events. An arranged deck or a round's end is about as large as one."""
-    marks = history.landmarks
-    events = len(history.recent) + len(history.state.setup.deals) + len(marks.round_ends)
-    return events + _CHECKPOINT_IN_EVENTS * len(marks.checkpoints) + _OVERHEAD_IN_EVENTS
+    metadata = history.metadata
+    events = len(history.recent) + len(history.state.setup.deals) + len(metadata.round_ends)
+    return events + _CHECKPOINT_IN_EVENTS * len(metadata.checkpoints) + _OVERHEAD_IN_EVENTS
 
 
-def _weight_of_rows(rows: list[Row]) -> int:
-    match rows:
-        case [Row(body={"data": {"deals": list(deals)}}), *_]:
-            return len(rows) + len(deals)
-    return len(rows)
+def _weight_of_page(page: list[DurakEvent]) -> int:
+    match page:
+        case [DurakEvent(body={"data": {"deals": list(deals)}}), *_]:
+            return len(page) + len(deals)
+    return len(page)

@@ -10,18 +10,19 @@ from durak.model.events import ends_command
 from durak.model.evolve import replay
 from durak.model.state import State
 from durak.model.wire import EventJson
+from durak_api.application.events import entry_of
+from durak_api.application.game_stream import EVENTS_PER_PAGE, GameStream
 from durak_api.audit.format.chain import Entry
 from durak_api.audit.format.record import record_pieces
 from durak_api.audit.format.signing import Signer
-from durak_api.service.pacing import EVENTS_PER_SLICE, FEW_EVENTS
+from durak_api.service.pacing import FEW_EVENTS
 from durak_api.service.problems import Problem
 from durak_api.service.state.seating import Seating
-from durak_api.service.state.stored_game import StoredGame
-from durak_api.store.rows import Head
+from durak_api.store.batch import Head
 from durak_api.util.times import format_time, parse_time
 
 
-class Landmarks(NamedTuple):
+class Metadata(NamedTuple):
     """What is kept of events that have left memory. None of it grows without a bound."""
 
     created_at: str = ""
@@ -37,14 +38,14 @@ class Landmarks(NamedTuple):
 class History:
     """It never changes, so a reader that holds one sees a consistent game with no lock."""
 
-    stored: StoredGame
+    stream: GameStream
     state: State
     recent: tuple[Entry, ...]  # never empty
-    landmarks: Landmarks
+    metadata: Metadata
 
     @property
     def id(self) -> str:
-        return self.stored.id
+        return self.stream.id
 
     @property
     def version(self) -> int:
@@ -60,7 +61,7 @@ class History:
 
     @property
     def created_at(self) -> str:
-        return self.landmarks.created_at
+        return self.metadata.created_at
 
     def keeping(self, events: int) -> Self:
         """The same history, with only so many of its latest events in memory."""
@@ -69,15 +70,15 @@ class History:
     def pages(self, after: int, last: int) -> Iterator[Sequence[Entry]]:
         """The events after one version and through another, in slices."""
         forgotten = self.recent[0].version - 1
-        for start in range(after, last, EVENTS_PER_SLICE):
-            end = min(start + EVENTS_PER_SLICE, last)
+        for start in range(after, last, EVENTS_PER_PAGE):
+            end = min(start + EVENTS_PER_PAGE, last)
             decks = len(self.state.setup.deals) if start == 0 else 0  # each as large as an event
             if end - start + decks > FEW_EVENTS:
-                self.stored.between_pages()
+                self.stream.between_pages()
             if start >= forgotten:
                 yield self.recent[start - forgotten : end - forgotten]
             else:
-                yield self.stored.page(start, end, self.head)
+                yield list(map(entry_of, self.stream.events_between(start, end, self.stored_head)))
 
     def entry(self, version: int) -> Entry:
         if version == self.version:
@@ -90,20 +91,20 @@ class History:
         if version == self.version:
             return self.state
         self._require_version(version)
-        passed = version // self.landmarks.stride
-        start = self.landmarks.checkpoints[passed - 1] if passed else None
+        passed = version // self.metadata.stride
+        start = self.metadata.checkpoints[passed - 1] if passed else None
         rest = chain.from_iterable(self.pages(start.version if start else 0, version))
         return replay((entry.event for entry in rest), start)
 
     def round_span(self, number: int) -> tuple[int, int]:
         """The version just before an ended round began, and the version that ended it."""
-        ends = self.landmarks.round_ends
-        before = ends[number - 2].version if number > 1 else self.landmarks.last_join
+        ends = self.metadata.round_ends
+        before = ends[number - 2].version if number > 1 else self.metadata.last_join
         return before, ends[number - 1].version
 
     def revealed_through(self, state: State) -> int:
         ended = state.rounds_ended
-        return self.landmarks.round_ends[ended - 1].version if ended else 0
+        return self.metadata.round_ends[ended - 1].version if ended else 0
 
     def event_pages(
         self, state: State, seat: int | None, after: int, last: int

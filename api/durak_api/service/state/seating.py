@@ -1,41 +1,41 @@
-"""Who holds each seat and who may take one, from what is sealed with a game's events."""
+"""Who holds each seat and who may take one, from the secrets stored with a game's events."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from durak_api.store.rows import Row
+from durak_api.application.events import DurakEvent, secrets_of
 
 SEATING_EVENTS = frozenset(("game_created", "player_joined", "player_left"))
 
 
-class Holder(NamedTuple):
+class SeatHolder(NamedTuple):
     since: int  # the version of the join
     token_hash: str
     keyring: str | None
 
 
 class Seating(NamedTuple):
-    holders: Mapping[int, Holder] = {}  # by seat. A bot's seat has none
+    holders: Mapping[int, SeatHolder] = {}  # by seat. A bot's seat has none
     host_hash: str | None = None
     invitation_hashes: tuple[str, ...] = ()  # by seat, where the table is by invitation
     is_rematch: bool = False
 
-    def after(self, row: Row) -> "Seating":
-        """`row` is one of `SEATING_EVENTS`."""
-        data, sealed = row.body["data"], row.body.get("sealed", {})
-        if row.type == "game_created":
-            invitations = tuple(sealed.get("invitation_hashes", ()))
-            return Seating({}, sealed.get("host_hash"), invitations, "rematch_of" in sealed)
+    def after(self, event: DurakEvent) -> "Seating":
+        """`event` is one of `SEATING_EVENTS`."""
+        data, secrets = event.body["data"], secrets_of(event)
+        if event.type == "game_created":
+            invitations = tuple(secrets.get("invitation_hashes", ()))
+            return Seating({}, secrets.get("host_hash"), invitations, "rematch_of" in secrets)
         seat, holders = data["seat"], dict(self.holders)
-        if row.type == "player_joined":
+        if event.type == "player_joined":
             if data["bot"] is None:
-                since = row.originator_version
-                holders[seat] = Holder(since, sealed["token_hash"], sealed.get("keyring"))
+                since = event.originator_version
+                holders[seat] = SeatHolder(since, secrets["token_hash"], secrets.get("keyring"))
             return self._replace(holders=holders)
         holders.pop(seat, None)
         hashes = list(self.invitation_hashes)
-        if "invitation_hash" in sealed:
-            hashes[seat] = sealed["invitation_hash"]
+        if "invitation_hash" in secrets:
+            hashes[seat] = secrets["invitation_hash"]
         return self._replace(holders=holders, invitation_hashes=tuple(hashes))
 
     @property

@@ -8,10 +8,10 @@ that to read any older format as it is.
 from collections.abc import Callable
 
 from durak_api.settings import SetupError
+from durak_api.store.batch import Statement
 from durak_api.store.migrations import format_1, format_2
 from durak_api.store.migrations.session import Session
 from durak_api.store.purpose import Purpose
-from durak_api.store.read_models.lobby import Statement
 
 MIGRATIONS: tuple[Callable[[Session], None], ...] = (format_1.upgrade, format_2.upgrade)
 STORE_FORMAT = len(MIGRATIONS)

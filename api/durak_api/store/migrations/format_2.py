@@ -5,7 +5,7 @@ import secrets
 import orjson
 
 from durak_api.store.migrations.session import Session
-from durak_api.store.read_models.lobby import name_key
+from durak_api.store.read_models.lobby import folded_name
 from durak_api.util.times import now_ms
 
 _OTHER_FORMAT = "this server does not write the format of the store: upgrade it"
@@ -149,7 +149,7 @@ def _refill_names(session: Session) -> None:
         rows = [
             (name, *game)
             for *game, summary in games
-            for name in {name_key(player["name"]) for player in orjson.loads(summary)["players"]}
+            for name in {folded_name(player["name"]) for player in orjson.loads(summary)["players"]}
         ]
         if rows:
             places = ", ".join(["(?, ?, ?, ?, ?)"] * len(rows))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
-from durak_api.store.read_models.lobby import Statement
+from durak_api.store.batch import Statement
 
 
 class Session(NamedTuple):

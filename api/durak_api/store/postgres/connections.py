@@ -5,15 +5,14 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import psycopg
-from eventsourcing.postgres import PostgresDatastore
 from psycopg.abc import PQGen
-from psycopg.rows import dict_row, tuple_row
+from psycopg_pool import ConnectionPool
 
-from durak_api.store.base import PATIENCE_SECONDS
+from durak_api.store.batch import Statement
 from durak_api.store.migrations import STORE_FORMAT
 from durak_api.store.postgres.address import Address
 from durak_api.store.purpose import Purpose
-from durak_api.store.read_models.lobby import Statement
+from durak_api.store.recorder import PATIENCE_SECONDS
 
 T = TypeVar("T")
 _POOL_SIZE = 6
@@ -48,30 +47,19 @@ class PromptConnection(psycopg.Connection[Any]):
             return result
 
 
-class Datastore(PostgresDatastore):
-    def __init__(self, address: Address, schema: str, purpose: Purpose) -> None:
-        self._configure = _configuring(schema, purpose)
-        super().__init__(
-            dbname="",
-            host="",
-            port="",
-            user="",
-            password="",
-            connect_timeout=PATIENCE_SECONDS,
-            max_overflow=_POOL_SIZE - 1,
-            originator_id_type="text",
-        )
-        self.schema = schema.replace("%", "%%")  # the recorder puts it in statements with `%s`
-        self.pool.kwargs = {**address.parameters, "row_factory": dict_row}  # all that the URL says
-        self.pool.reconnect_timeout = 2 * PATIENCE_SECONDS  # keeps its back-off short
-        if purpose is Purpose.SERVE:  # a command's query may rightly take minutes
-            self.pool.connection_class = PromptConnection
-
-    def after_connect_func(self) -> Callable[[psycopg.Connection[Any]], None]:
-        return self._configure
-
-    def register_type_adapters(self) -> None:
-        """Appends use no composite type, and the library's look-up leaves the schema unquoted."""
+def new_pool(address: Address, schema: str, purpose: Purpose) -> ConnectionPool[Any]:
+    """It is not open yet."""
+    is_server = purpose is Purpose.SERVE  # a command's query may rightly take minutes
+    return ConnectionPool(
+        kwargs=address.parameters,
+        connection_class=PromptConnection if is_server else psycopg.Connection,
+        configure=_configuring(schema, purpose),
+        min_size=1,
+        max_size=_POOL_SIZE,
+        timeout=PATIENCE_SECONDS,
+        reconnect_timeout=2 * PATIENCE_SECONDS,  # keeps its back-off short
+        open=False,
+    )
 
 
 def for_psycopg(statement: Statement) -> tuple[str, tuple[Any, ...] | None]:
@@ -80,7 +68,7 @@ def for_psycopg(statement: Statement) -> tuple[str, tuple[Any, ...] | None]:
 
 
 def run(connection: psycopg.Connection[Any], statement: Statement) -> list[tuple[Any, ...]]:
-    cursor = connection.cursor(row_factory=tuple_row)
+    cursor = connection.cursor()
     cursor.execute(*for_psycopg(statement))
     return cursor.fetchall() if cursor.rownumber is not None else []
 

@@ -1,7 +1,6 @@
 """Reads, appends and notifications."""
 
 import contextlib
-import inspect
 import time
 from collections.abc import Callable, Iterable
 from itertools import islice
@@ -10,36 +9,28 @@ from weakref import WeakKeyDictionary
 
 import orjson
 import psycopg
-from eventsourcing.persistence import PersistenceError
-from eventsourcing.postgres import PostgresApplicationRecorder
 
 from durak.errors import DurakError
 from durak_api.settings import SetupError
-from durak_api.store.base import Store
-from durak_api.store.batch import Batch
+from durak_api.store.batch import Batch, Statement
 from durak_api.store.errors import Conflict, Diverged, Rejected, StoreUnavailable
 from durak_api.store.postgres.address import Address
-from durak_api.store.postgres.connections import Datastore, PromptConnection, for_psycopg, run
+from durak_api.store.postgres.connections import PromptConnection, for_psycopg, new_pool, run
 from durak_api.store.postgres.setup import prepare
 from durak_api.store.purpose import Purpose
-from durak_api.store.read_models.lobby import Statement
+from durak_api.store.recorder import Store
 
 T = TypeVar("T")
 _NOTIFY_GAP_SECONDS = 0.01  # under load, one look at the log serves many notifications
 _OWN_APPENDS_SECONDS = 0.2
 _STATEMENTS_PER_MESSAGE = 100
-_DIVERGED, _ENDS_ELSEWHERE = "DK001", "DK002"  # raised by durak_append
+_DIVERGED, _UNEXPECTED_VERSION = "DK001", "DK002"  # raised by durak_append
 _BAD_REQUEST_CLASSES = ("22", "23", "54", "P0")  # a value, a constraint, a size limit, a trigger
 # The lock that the log's trigger takes for every insert. It is held until the commit.
 _LOCK_THE_LOG: Statement = (
     "SELECT pg_advisory_xact_lock(?, 'stored_events'::regclass::oid::integer)",
     (int.from_bytes(b"dura"),),
 )
-
-
-class _Recorder(PostgresApplicationRecorder):
-    # The library retries for seconds, where a prompt 503 is wanted.
-    select_events = inspect.unwrap(PostgresApplicationRecorder.select_events)
 
 
 class PostgresStore(Store):
@@ -57,18 +48,18 @@ class PostgresStore(Store):
         try:
             with connection:
                 schema = prepare(connection, purpose)
-            self._datastore = Datastore(address, schema, purpose)
-            self._datastore.pool.open(wait=True, timeout=10)
+            self._pool = new_pool(address, schema, purpose)
+            self._pool.open(wait=True, timeout=10)
         except (psycopg.Error, SetupError) as error:
             raise SetupError(f"{cannot_open}: {_first_line(error)}") from None
-        super().__init__(address.name, _Recorder(self._datastore))
+        super().__init__(address.name)
 
     def await_change(self) -> None:
         self._guarded(self._listen)
 
     def close(self) -> None:
         self._stop_listening()
-        self._datastore.close()
+        self._pool.close()
 
     def _listen(self) -> None:
         try:
@@ -76,7 +67,7 @@ class PostgresStore(Store):
                 parameters = self._address.parameters
                 self._listener = PromptConnection.connect(autocommit=True, **parameters)
                 self._listener.execute("LISTEN stored_events")
-                self._datastore.pool.check()  # after an outage its connections are dead too
+                self._pool.check()  # after an outage its connections are dead too
                 return  # something may have been missed
             self._await_another_writer(self._listener)
         except psycopg.Error:
@@ -104,18 +95,16 @@ class PostgresStore(Store):
             return work()
         except psycopg.Error as error:
             raise _as_ours(error) from None
-        except PersistenceError as error:
-            raise StoreUnavailable(_first_line(error)) from None
 
     def _select(self, statement: Statement) -> list[tuple[Any, ...]]:
-        with self._datastore.pool.connection() as connection:
+        with self._pool.connection() as connection:
             return run(connection, statement)
 
     def _write(self, batch: Batch) -> None:
         """One message, which PostgreSQL runs as one transaction.
 
         The log's lock comes first. Otherwise another server could commit between the checks of
-        the streams' ends and the insert.
+        the streams' versions and the insert.
         """
         statements = [_LOCK_THE_LOG, _append_statement(batch), *batch.statements]
         warned_by: list[str | None] = []
@@ -123,7 +112,7 @@ class PostgresStore(Store):
         def note(warning: psycopg.errors.Diagnostic) -> None:
             warned_by.append(warning.source_function)  # its text may be in any language
 
-        with self._datastore.pool.connection() as connection:
+        with self._pool.connection() as connection:
             self._own_backends[connection] = connection.info.backend_pid
             connection.add_notice_handler(note)
             try:
@@ -134,7 +123,7 @@ class PostgresStore(Store):
             raise StoreUnavailable("the standby did not confirm the commit")
 
     def _write_planned(self, plan: Callable[[], Iterable[Statement]]) -> None:
-        with self._datastore.pool.connection() as connection, connection.transaction():
+        with self._pool.connection() as connection, connection.transaction():
             _send(connection, [_LOCK_THE_LOG])
             statements = iter(plan())
             while some := list(islice(statements, _STATEMENTS_PER_MESSAGE)):
@@ -162,15 +151,15 @@ def _append_statement(batch: Batch) -> Statement:
         }
         for event in batch.events
     ]
-    ends = [end._asdict() for end in batch.ends]
-    parts = tuple(orjson.dumps(part).decode() for part in (heads, ends, events))
+    expected = [each._asdict() for each in batch.expected]
+    parts = tuple(orjson.dumps(part).decode() for part in (heads, expected, events))
     return "SELECT durak_append(?, ?, ?)", parts
 
 
 def _as_ours(error: psycopg.Error) -> DurakError:
     if error.sqlstate == _DIVERGED:
         return Diverged(error.diag.message_detail)
-    if error.sqlstate == _ENDS_ELSEWHERE:
+    if error.sqlstate == _UNEXPECTED_VERSION:
         return Conflict()
     taken = isinstance(error, psycopg.errors.UniqueViolation)
     if taken and error.diag.constraint_name == "stored_events_pkey":

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from durak_api.store.read_models.lobby import Statement
+from durak_api.store.batch import Statement
 
 PUBLIC = "public"  # any other feed has a keyring's id
 _MOST_BYTES_OF_A_SMALL_EVENT = 4096  # only `game_created` can have more, with arranged deals

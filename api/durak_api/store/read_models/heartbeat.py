@@ -1,6 +1,6 @@
 """One row: when a server could last write, and until when that matters to some game's clock."""
 
-from durak_api.store.read_models.lobby import Statement
+from durak_api.store.batch import Statement
 
 OUTAGES = "outages"  # the stream
 READ: Statement = (
@@ -21,7 +21,7 @@ def alive_at_least(at_ms: int) -> Statement:
 
 
 def need_until(deadline_ms: int, now_ms: int) -> Statement:
-    """A pulse that was not needed has rested, which is no outage."""
+    """A heartbeat that was not needed has rested, which is no outage."""
     until = (deadline_ms // _ROUND_UP_MS + 1) * _ROUND_UP_MS
     return (
         "UPDATE durak_pulse SET needed_until = ?, "

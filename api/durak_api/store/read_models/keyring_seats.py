@@ -5,14 +5,14 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import orjson
 
-from durak_api.store.read_models.lobby import Statement
+from durak_api.store.batch import Statement
 
 Standing: TypeAlias = Literal["waiting", "your_turn", "their_turn", "finished"]
 _TABLE = "durak_keyring_seats"
 _NEWEST = "ORDER BY created DESC, id DESC, seat DESC"
 
 
-class SeatKey(NamedTuple):
+class SeatCursor(NamedTuple):
     """What seats are ordered by. None of it changes, which keeps a cursor stable."""
 
     created_ms: int
@@ -20,13 +20,15 @@ class SeatKey(NamedTuple):
     seat: int
 
 
-def note_seat(keyring: str, key: SeatKey, standing: Standing, summary: dict[str, Any]) -> Statement:
+def note_seat(
+    keyring: str, cursor: SeatCursor, standing: Standing, summary: dict[str, Any]
+) -> Statement:
     return (
         "INSERT INTO durak_keyring_seats (created, id, seat, keyring, version, standing, summary) "
         "VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id, seat) DO UPDATE SET "
         "keyring = excluded.keyring, version = excluded.version, standing = excluded.standing, "
         "summary = excluded.summary WHERE durak_keyring_seats.version <= excluded.version",
-        (*key, keyring, summary["version"], standing, orjson.dumps(summary).decode()),
+        (*cursor, keyring, summary["version"], standing, orjson.dumps(summary).decode()),
     )
 
 
@@ -38,7 +40,7 @@ def seats_page(
     keyring: str,
     standings: Sequence[Standing],
     game: str | None,
-    before: SeatKey | None,
+    before: SeatCursor | None,
     limit: int,
 ) -> Statement:
     """Newest first, merged from one run of the index for each standing."""

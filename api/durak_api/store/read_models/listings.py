@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from durak_api.store.base import Store
+from durak_api.store.batch import Statement
 from durak_api.store.read_models.feed_index import FeedIndex, Span
-from durak_api.store.read_models.lobby import Statement, name_key, unlist_name
+from durak_api.store.read_models.lobby import folded_name, unlist_name
+from durak_api.store.recorder import Store
 
 _BY_GAME = ("durak_lobby", "durak_bot_turns", "durak_keyring_seats")
 _NAMES_PAGE = 1000
@@ -43,7 +44,7 @@ class Listing(NamedTuple):
         return [name for name in self._fields if getattr(self, name) != getattr(other, name)]
 
 
-class Stray(NamedTuple):
+class Orphan(NamedTuple):
     """Rows that no game's `Listing` includes."""
 
     table: str
@@ -73,20 +74,22 @@ def stored_listing(store: Store, game: str) -> Listing:
 def unlist(game: str, stored: Listing) -> list[Statement]:
     """Take a game out of everything but the feeds."""
     deletions: list[Statement] = [(f"DELETE FROM {t} WHERE id = ?", (game,)) for t in _BY_GAME]
-    if lobby := stored.lobby:  # names have no index by game, so they go by their key
-        deletions += [unlist_name(game, lobby.created_ms, key) for key in names_in(lobby.summary)]
+    if lobby := stored.lobby:  # names have no index by game, so they are deleted one by one
+        deletions += [unlist_name(game, lobby.created_ms, name) for name in names_in(lobby.summary)]
     return deletions
 
 
 def names_in(summary: str | None) -> frozenset[str]:
     """None are in a summary that is missing or damaged."""
     try:
-        return frozenset(name_key(each["name"]) for each in orjson.loads(summary or "")["players"])
+        return frozenset(
+            folded_name(each["name"]) for each in orjson.loads(summary or "")["players"]
+        )
     except (ValueError, LookupError, TypeError):
         return frozenset()
 
 
-def strays(store: Store) -> Iterator[Stray]:
+def orphans(store: Store) -> Iterator[Orphan]:
     position = store.position_column
     no_game = "NOT EXISTS (SELECT 1 FROM stored_events WHERE originator_id = id)"
     # A place that a damaged game has lost is that game's fault, and shows nothing.
@@ -97,8 +100,8 @@ def strays(store: Store) -> Iterator[Stray]:
     conditions = dict.fromkeys(_BY_GAME, no_game) | {"durak_feeds": no_games_event}
     for table, condition in conditions.items():
         if store.query((f"SELECT 1 FROM {table} WHERE {condition} LIMIT 1", ())):
-            yield Stray(table, None, (f"DELETE FROM {table} WHERE {condition}", ()))
-    yield from _stray_names(store)
+            yield Orphan(table, None, (f"DELETE FROM {table} WHERE {condition}", ()))
+    yield from _orphan_names(store)
 
 
 def _findable_names(store: Store, game: str, lobby: LobbyRow) -> Iterator[str]:
@@ -111,7 +114,7 @@ def _findable_names(store: Store, game: str, lobby: LobbyRow) -> Iterator[str]:
     )
 
 
-def _stray_names(store: Store) -> Iterator[Stray]:
+def _orphan_names(store: Store) -> Iterator[Orphan]:
     sql = (
         "SELECT name, n.created, n.id, summary FROM durak_lobby_names n "
         "LEFT JOIN durak_lobby l ON l.id = n.id AND l.created = n.created "
@@ -121,5 +124,5 @@ def _stray_names(store: Store) -> Iterator[Stray]:
     while page := store.query((sql, after)):
         for name, created, game, summary in page:
             if name not in names_in(summary):
-                yield Stray("durak_lobby_names", game, unlist_name(game, created, name))
+                yield Orphan("durak_lobby_names", game, unlist_name(game, created, name))
         after = page[-1][:3]

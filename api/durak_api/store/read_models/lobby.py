@@ -6,13 +6,12 @@ can be rebuilt from the log. The SQL here runs on both databases; the tables are
 
 import unicodedata
 from itertools import product
-from typing import Any, NamedTuple, TypeAlias, get_args
+from typing import Any, NamedTuple, get_args
 
 import orjson
 
 from durak.model.state import Status
-
-Statement: TypeAlias = tuple[str, tuple[Any, ...]]
+from durak_api.store.batch import Statement
 
 LOBBY_LIFETIME_MS = 24 * 60 * 60 * 1000
 BOT_TURNS: Statement = ("SELECT id, since FROM durak_bot_turns ORDER BY since", ())
@@ -31,7 +30,7 @@ class LobbyQuery(NamedTuple):
     revision: int = 1  # the newest revision of the rules to show; each one adds to the query
 
 
-def name_key(name: str) -> str:
+def folded_name(name: str) -> str:
     """Equal for names that differ only in case, or in how their accents are encoded."""
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
 
@@ -54,14 +53,14 @@ def list_game(
     text = orjson.dumps(summary).decode()
     return [
         (upsert, (game, version, created_ms, status, preset, revision, text)),
-        *((upsert_name, (name_key(player["name"]), game)) for player in summary["players"]),
+        *((upsert_name, (folded_name(player["name"]), game)) for player in summary["players"]),
     ]
 
 
-def unlist_name(game: str, created_ms: int, key: str) -> Statement:
-    """`key` is the name's `name_key`."""
+def unlist_name(game: str, created_ms: int, folded: str) -> Statement:
+    """`folded` is a `folded_name`."""
     delete = "DELETE FROM durak_lobby_names WHERE name = ? AND created = ? AND id = ?"
-    return delete, (key, created_ms, game)
+    return delete, (folded, created_ms, game)
 
 
 def note_bot_turn(game: str, since_ms: int | None) -> Statement:
@@ -96,7 +95,7 @@ def _newest(query: LobbyQuery, status: str, revision: int) -> Statement:
     if query.until_ms is not None and (before is None or query.until_ms <= before[0]):
         before = (query.until_ms, "")
     filters = {
-        "name = ?": None if query.player is None else name_key(query.player),
+        "name = ?": None if query.player is None else folded_name(query.player),
         "revision = ?": revision,
         "status = ?": status,
         "preset = ?": query.preset,

@@ -12,15 +12,11 @@ from durak_api.store.migrations.session import Session
 def connect(path: Path, options: str) -> sqlite3.Connection:
     # No busy timeout: SQLite would sleep in C and stall every request of this worker.
     uri = f"{path.as_uri()}?{options}"
-    connection = sqlite3.connect(
-        uri, uri=True, check_same_thread=False, isolation_level=None, timeout=0
-    )
-    connection.row_factory = sqlite3.Row
-    return connection
+    return sqlite3.connect(uri, uri=True, check_same_thread=False, isolation_level=None, timeout=0)
 
 
 def session_on(connection: sqlite3.Connection) -> Session:
-    return Session("sqlite", lambda statement: list(map(tuple, connection.execute(*statement))))
+    return Session("sqlite", lambda statement: connection.execute(*statement).fetchall())
 
 
 def side_files(path: Path) -> tuple[Path, Path]:

@@ -43,6 +43,8 @@ class Reader:
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[sqlite3.Connection]:
+        if write:
+            raise StoreUnavailable("the store was opened read-only")
         try:
             yield self._connection
         finally:

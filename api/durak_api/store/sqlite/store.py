@@ -9,15 +9,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
-
 from durak.errors import DurakError
 from durak_api.settings import SetupError, user_path
-from durak_api.store.base import PATIENCE_SECONDS, Store
-from durak_api.store.batch import Batch
+from durak_api.store.batch import Batch, Statement
 from durak_api.store.errors import Conflict, Diverged, Rejected, StoreUnavailable
 from durak_api.store.purpose import Purpose
-from durak_api.store.read_models.lobby import Statement
+from durak_api.store.recorder import PATIENCE_SECONDS, Store
 from durak_api.store.sqlite.connections import error_code
 from durak_api.store.sqlite.reader import Reader
 from durak_api.store.sqlite.writer import Writer
@@ -29,24 +26,22 @@ _HOLDS_HEAD = (
     "SELECT 1 FROM stored_events "
     "WHERE originator_id = ? AND originator_version = ? AND instr(state, ?)"
 )
-_END = "SELECT coalesce(max(originator_version), 0) FROM stored_events WHERE originator_id = ?"
+_VERSION = "SELECT coalesce(max(originator_version), 0) FROM stored_events WHERE originator_id = ?"
+_INSERT = "INSERT INTO stored_events VALUES (?, ?, ?, ?)"
 
 
-class _Datastore(SQLiteDatastore):
-    """One connection in place of the library's pool, since a call to SQLite never yields."""
+class _Database:
+    """One connection and no pool, since a call to SQLite never lets another request run."""
 
     def __init__(self, path: Path, purpose: Purpose) -> None:
-        super().__init__(str(path), originator_id_type="text")
         self._path, self._purpose = path, purpose
         self._file: Reader | Writer | None = None
         self._in_use = threading.RLock()  # a transaction that writes may read too
 
     @contextmanager
-    def transaction(self, *, commit: bool) -> Iterator[SQLiteCursor]:
-        with self._in_use, self._current_file().transaction(write=commit) as connection:
-            cursor = SQLiteCursor(connection.cursor())
-            with cursor:
-                yield cursor
+    def transaction(self, *, write: bool) -> Iterator[sqlite3.Connection]:
+        with self._in_use, self._current_file().transaction(write=write) as connection:
+            yield connection
 
     def close(self) -> None:
         with self._in_use:
@@ -72,10 +67,8 @@ class SQLiteStore(Store):
         if location == ":memory:":
             raise SetupError("The database must be a file, so that no move is lost.")
         path = user_path(location).absolute()
-        self._datastore = _Datastore(path, purpose)
-        recorder = SQLiteApplicationRecorder(self._datastore)
-        self._insert = recorder.insert_events_statement
-        super().__init__(location, recorder)
+        self._database = _Database(path, purpose)
+        super().__init__(location)
         self._patience = _SETUP_PATIENCE_SECONDS
         try:
             if purpose.may_create:
@@ -90,7 +83,7 @@ class SQLiteStore(Store):
         time.sleep(_POLL_SECONDS)  # SQLite cannot notify another process
 
     def close(self) -> None:
-        self._datastore.close()
+        self._database.close()
 
     def _attempt(self, work: Callable[[], T]) -> T:
         """Wait for a lock here, where other requests can run meanwhile."""
@@ -109,29 +102,29 @@ class SQLiteStore(Store):
             pause = min(pause * 1.5, 0.01)
 
     def _select(self, statement: Statement) -> list[tuple[Any, ...]]:
-        with self._datastore.transaction(commit=False) as cursor:
-            cursor.execute(*statement)
-            return [tuple(row) for row in cursor.fetchall()]
+        with self._database.transaction(write=False) as connection:
+            return connection.execute(*statement).fetchall()
 
     def _write(self, batch: Batch) -> None:
-        with self._datastore.transaction(commit=True) as cursor:
+        with self._database.transaction(write=True) as connection:
             for head in batch.heads:
-                cursor.execute(_HOLDS_HEAD, (head.stream, head.version, head.stored_hash))
-                if not cursor.fetchall():
+                found = connection.execute(
+                    _HOLDS_HEAD, (head.stream, head.version, head.stored_hash)
+                )
+                if not found.fetchall():
                     raise Diverged(head.stream)
-            for end in batch.ends:
-                cursor.execute(_END, (end.stream,))
-                if cursor.fetchall()[0][0] != end.version:
+            for stream, version in batch.expected:
+                if connection.execute(_VERSION, (stream,)).fetchall() != [(version,)]:
                     raise Conflict
             rows = [(e.originator_id, e.originator_version, e.topic, e.state) for e in batch.events]
-            cursor.executemany(self._insert, rows)
+            connection.executemany(_INSERT, rows)
             for statement in batch.statements:
-                cursor.execute(*statement)
+                connection.execute(*statement)
 
     def _write_planned(self, plan: Callable[[], Iterable[Statement]]) -> None:
-        with self._datastore.transaction(commit=True) as cursor:
+        with self._database.transaction(write=True) as connection:
             for statement in plan():
-                cursor.execute(*statement)
+                connection.execute(*statement)
 
 
 def _create_if_missing(path: Path) -> None:

@@ -9,7 +9,7 @@ from durak_api.settings import SetupError
 from durak_api.store.sqlite.connections import connect, error_code, side_files
 
 
-class Watch:
+class FileWatch:
     def __init__(self, path: Path, opened: os.stat_result, connection: sqlite3.Connection) -> None:
         """`opened` is from before connecting. The connection has read, so its side files exist."""
         self._path, self._connection = path, connection

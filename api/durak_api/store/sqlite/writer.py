@@ -10,7 +10,7 @@ from durak_api.store import migrations
 from durak_api.store.errors import StoreUnavailable
 from durak_api.store.purpose import Purpose
 from durak_api.store.sqlite.connections import connect, error_code, session_on, side_files
-from durak_api.store.sqlite.watch import Watch, refuse_another_files_log
+from durak_api.store.sqlite.watch import FileWatch, refuse_another_files_log
 
 logger = logging.getLogger("durak.store")
 _WAL_BYTES = 4 * 1024 * 1024  # about where SQLite itself would checkpoint
@@ -37,7 +37,7 @@ class Writer:
             self._prepare(purpose)
             for connection in (self._connection, self._checkpointer, self._bystander):
                 connection.execute("PRAGMA user_version").fetchall()  # opens the side files
-            self._watch = Watch(path, opened, self._connection)
+            self._watch = FileWatch(path, opened, self._connection)
             self._connections = connections.pop_all()
 
     def is_current(self) -> bool:
@@ -85,7 +85,7 @@ class Writer:
                 migrations.set_up(session, purpose)
             with self._write_lock():
                 self._checkpointer.execute("PRAGMA user_version").fetchall()
-                self._checkpoint()  # puts the file's id where `Watch` looks for it
+                self._checkpoint()  # puts the file's id where `FileWatch` looks for it
 
     @contextmanager
     def _write_lock(self) -> Iterator[None]:

@@ -1,20 +1,26 @@
-"""What a store does, whichever database is under it."""
+"""What a store does, whichever database is under it. It is the application's recorder."""
 
 import os
+import re
 import time
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self, TypeVar
+from uuid import UUID
 
 from eventsourcing.persistence import ApplicationRecorder, Notification, StoredEvent
 
-from durak_api.store.batch import Batch
+from durak_api.store.batch import Batch, ExpectedVersion, Head, Statement
+from durak_api.store.bookmark import Bookmark, bookmark_of
 from durak_api.store.errors import Diverged, Rejected, StoreUnavailable
 from durak_api.store.group_commit import GroupCommit
-from durak_api.store.read_models.lobby import Statement
-from durak_api.store.rows import End, Head, Mark, Row, from_stored, mark_of, to_stored, topic
+from durak_api.store.subscription import PollingSubscription
 
+TOPIC_PREFIX = "durak:"  # and then the event's type
 PATIENCE_SECONDS = 1.0  # for a lock or a connection, before giving up with a 503
+_GAME_CREATED = TOPIC_PREFIX + "game_created"
+_GAME_ID = re.compile("[0-9a-f]{32}")
+_EVENT_COLUMNS = "originator_id, originator_version, topic, state"
 _PAGE = 1000
 _PROBE_BYTES = 32 * 1024  # more than any append, so that a nearly full disk does not pass
 _PROBE_SECONDS = 0.25
@@ -23,12 +29,17 @@ _FAILING_SECONDS = 2.0  # longer than a client waits before it tries again
 T = TypeVar("T")
 
 
-class Store(ABC):
-    position_column: str
+def is_game_id(stream: str) -> bool:
+    return _GAME_ID.fullmatch(stream) is not None
 
-    def __init__(self, name: str, recorder: ApplicationRecorder) -> None:
+
+class Store(ApplicationRecorder):
+    """The library's own recorders keep the same table, but cannot check a head as they insert."""
+
+    position_column: str  # which holds an event's notification id
+
+    def __init__(self, name: str) -> None:
         self.name = name
-        self._recorder = recorder
         self._commits = GroupCommit(self._commit)
         self._ready_until = self._failing_until = 0.0
 
@@ -38,24 +49,67 @@ class Store(ABC):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def append(
+    def insert_events(
         self,
-        rows: Sequence[Row],
-        statements: Sequence[Statement] = (),
+        stored_events: Sequence[StoredEvent],
+        *,
         continues: Head | None = None,
-        ends: Sequence[End] = (),
+        expected: Sequence[ExpectedVersion] = (),
+        statements: Sequence[Statement] = (),
+        **kwargs: Any,
     ) -> None:
-        """Write events and their read-model changes, all or none, durably.
+        """Write events and the `statements` that change the read models, all or none, durably.
 
-        Raises `Conflict` if a version is taken or a stream does not end as `ends` says, and
-        `Diverged` if the log lacks `continues`.
+        Raises `Diverged` if the log lacks the event that they continue, and `Conflict` if one of
+        their versions is taken or another stream is not at its `expected` version.
         """
+        if unknown := [name for name, value in kwargs.items() if value is not None]:
+            raise TypeError(f"A Durak store cannot record {', '.join(unknown)}.")
         heads = [] if continues is None else [continues]
-        self._commits.append(Batch([to_stored(row) for row in rows], statements, heads, ends))
+        self._commits.append(Batch(stored_events, statements, heads, expected))
 
-    def append_stored(self, events: Sequence[StoredEvent]) -> None:
-        """Write another store's events, byte for byte."""
-        self._commits.append(Batch(events))
+    def select_events(
+        self,
+        originator_id: UUID | str,
+        *,
+        gt: int | None = None,
+        lte: int | None = None,
+        desc: bool = False,
+        limit: int | None = None,
+    ) -> list[StoredEvent]:
+        conditions = {
+            "originator_id = ?": str(originator_id),
+            "originator_version > ?": gt,
+            "originator_version <= ?": lte,
+        }
+        order = "originator_version DESC" if desc else "originator_version"
+        rows = self.query(_select_events(_EVENT_COLUMNS, conditions, order, limit))
+        return [StoredEvent(*row) for row in rows]
+
+    def select_notifications(
+        self,
+        start: int | None,
+        limit: int,
+        stop: int | None = None,
+        topics: Sequence[str] = (),
+        *,
+        inclusive_of_start: bool = True,
+    ) -> list[Notification]:
+        position = self.position_column
+        conditions = {
+            f"{position} {'>=' if inclusive_of_start else '>'} ?": start,
+            f"{position} <= ?": stop,
+            f"topic IN ({', '.join('?' * len(topics))})": tuple(topics) or None,
+        }
+        columns = f"{_EVENT_COLUMNS}, {position}"
+        rows = self.query(_select_events(columns, conditions, position, limit))
+        return [Notification(*row) for row in rows]
+
+    def max_notification_id(self) -> int | None:
+        return self.position() or None
+
+    def subscribe(self, gt: int | None = None, topics: Sequence[str] = ()) -> PollingSubscription:
+        return PollingSubscription(self, gt, topics)
 
     def execute(self, statements: Sequence[Statement]) -> None:
         """Write to tables other than the log, taking turns with appends."""
@@ -65,33 +119,32 @@ class Store(ABC):
         """As `execute`, in one transaction of any size. No append comes after `plan` has begun."""
         self._guarded(lambda: self._write_planned(plan))
 
-    def read(self, stream: str, after: int = 0, limit: int | None = None) -> list[Row]:
-        events = self._guarded(lambda: self._recorder.select_events(stream, gt=after, limit=limit))
-        return [from_stored(event) for event in events]
-
-    def read_stored(self, after: int, through: int) -> Sequence[Notification]:
-        """A page of the log of all streams, between two positions, as it is stored."""
-        return self._guarded(lambda: self._recorder.select_notifications(after + 1, _PAGE, through))
-
     def query(self, statement: Statement) -> list[tuple[Any, ...]]:
         return self._guarded(lambda: self._select(statement))
 
     def position(self) -> int:
         """Where the log of all streams ends."""
-        return self.mark().position
+        return self.bookmark().position
 
-    def mark(self) -> Mark:
+    def bookmark(self) -> Bookmark:
         """The log's end."""
-        last = self.query((f"{self._select_marked} ORDER BY 1 DESC LIMIT 1", ()))
-        return mark_of(*last[0]) if last else Mark()
+        last = self.query((f"{self._select_bookmarks} ORDER BY 1 DESC LIMIT 1", ()))
+        return bookmark_of(*last[0]) if last else Bookmark()
 
-    def changes(self, after: Mark) -> Iterator[tuple[Mark, str, int]]:
-        """The mark, stream and version of each later event, or `Diverged` if `after` is gone."""
-        sql = f"{self._select_marked} WHERE {self.position_column} >= ? ORDER BY 1 LIMIT {_PAGE}"
+    def require_bookmark(self, bookmark: Bookmark) -> None:
+        """Raise `Diverged` if the store no longer has that event: it was restored or replaced."""
+        sql = f"{self._select_bookmarks} WHERE {self.position_column} = ?"
+        found = self.query((sql, (bookmark.position,)))
+        if bookmark != (bookmark_of(*found[0]) if found else Bookmark()):
+            raise Diverged
+
+    def changes(self, after: Bookmark) -> Iterator[tuple[Bookmark, str, int]]:
+        """Each later event's bookmark, stream and version, or `Diverged` if `after` is gone."""
+        sql = f"{self._select_bookmarks} WHERE {self.position_column} >= ? ORDER BY 1 LIMIT {_PAGE}"
         while True:
             page = self.query((sql, (after.position,)))
-            events = [(mark_of(*row), row[1], row[2]) for row in page]
-            if after != Mark() and (not events or events.pop(0)[0] != after):
+            events = [(bookmark_of(*row), row[1], row[2]) for row in page]
+            if after != Bookmark() and (not events or events.pop(0)[0] != after):
                 raise Diverged
             yield from events
             if len(page) < _PAGE:
@@ -108,7 +161,7 @@ class Store(ABC):
         )
         after = 0
         while True:
-            page = self.query((sql, (after, topic("game_created"))))
+            page = self.query((sql, (after, _GAME_CREATED)))
             yield from (stream for _, stream in page)
             if len(page) < _PAGE:
                 return
@@ -124,7 +177,7 @@ class Store(ABC):
 
     def count_games(self) -> int:
         sql = "SELECT count(*) FROM stored_events WHERE topic = ?"
-        return int(self.query((sql, (topic("game_created"),)))[0][0])
+        return int(self.query((sql, (_GAME_CREATED,)))[0][0])
 
     def require_no_failed_append(self) -> None:
         """Another table may have room when the log has none, so writing there proves too little."""
@@ -141,7 +194,7 @@ class Store(ABC):
             self._ready_until = time.monotonic() + _PROBE_SECONDS
 
     @property
-    def _select_marked(self) -> str:
+    def _select_bookmarks(self) -> str:
         columns = f"{self.position_column}, originator_id, originator_version, state"
         return f"SELECT {columns} FROM stored_events"
 
@@ -183,3 +236,16 @@ class Store(ABC):
     @abstractmethod
     def _write_planned(self, plan: Callable[[], Iterable[Statement]]) -> None:
         """One such transaction, which calls `plan` once it has its turn. `plan` may read."""
+
+
+def _select_events(
+    columns: str, conditions: Mapping[str, object], order: str, limit: int | None
+) -> Statement:
+    """Each condition has its value, or a tuple of them. One with `None` is left out."""
+    clauses, values = ["TRUE"], list[object]()
+    for clause, value in conditions.items():
+        if value is not None:
+            clauses.append(clause)
+            values += value if isinstance(value, tuple) else [value]
+    sql = f"SELECT {columns} FROM stored_events WHERE {' AND '.join(clauses)} ORDER BY {order}"
+    return (sql, (*values,)) if limit is None else (f"{sql} LIMIT ?", (*values, limit))

@@ -1,0 +1,1 @@
+"""The `eventsourcing` application, through which every event is saved and loaded."""

@@ -1,0 +1,75 @@
+"""Making a game's history from its stored events, and making it longer."""
+
+from collections import deque
+from collections.abc import Iterable
+
+from durak.model.evolve import evolve
+from durak.model.state import State
+from durak_api.application.app import DurakApplication
+from durak_api.application.events import UNREADABLE, DurakEvent, entry_of, secrets_of, unreadable
+from durak_api.application.game_stream import GameStream
+from durak_api.audit.format.chain import Entry
+from durak_api.service.problems import Problem
+from durak_api.service.state.history import History, Metadata
+from durak_api.service.state.seating import SEATING_EVENTS
+from durak_api.store.batch import Head
+
+_MOST_CHECKPOINTS = 32
+_KEPT_BY_A_LONE_READER = 10_000  # events, so that an export reads all but the longest games once
+
+
+def load_history(app: DurakApplication, game_id: str) -> History:
+    """A game as it is stored now, for work outside a server."""
+    stream = app.repository.stream(game_id)
+    return replayed(stream, None, stream.events_after(None), _KEPT_BY_A_LONE_READER)
+
+
+def replayed(
+    stream: GameStream, before: History | None, events: Iterable[DurakEvent], keep: int
+) -> History:
+    """Take in events from the store, and keep so many of the latest in memory."""
+    return extended(stream, before, ((entry_of(event), event) for event in events), keep)
+
+
+def extended(
+    stream: GameStream,
+    before: History | None,
+    events: Iterable[tuple[Entry, DurakEvent]],
+    keep: int | None = None,
+) -> History:
+    """Each event comes in both forms: as the rules take it, and as it is stored, with secrets."""
+    state, metadata = (None, Metadata()) if before is None else (before.state, before.metadata)
+    recent = deque(before.recent if before else (), keep)
+    for entry, event in events:
+        try:
+            state = evolve(state, entry.event)
+            metadata = _noting(metadata, entry, event)
+        except UNREADABLE:
+            raise unreadable(event) from None
+        if entry.version % metadata.stride == 0:
+            metadata = _with_checkpoint(metadata, state)
+        recent.append(entry)
+    if state is None:
+        raise Problem("game_not_found", "No game has this id.")
+    return History(stream, state, tuple(recent), metadata)
+
+
+def _noting(metadata: Metadata, entry: Entry, event: DurakEvent) -> Metadata:
+    if event.type in SEATING_EVENTS:
+        metadata = metadata._replace(seating=metadata.seating.after(event))
+    if event.type == "game_created":
+        secret = bytes.fromhex(secrets_of(event)["secret"])
+        return metadata._replace(created_at=entry.at, secret=secret)
+    if event.type == "player_joined":
+        return metadata._replace(last_join=entry.version)
+    if event.type == "round_ended":
+        end = Head(event.originator_id, entry.version, entry.hash)
+        return metadata._replace(round_ends=(*metadata.round_ends, end))
+    return metadata
+
+
+def _with_checkpoint(metadata: Metadata, state: State) -> Metadata:
+    checkpoints = (*metadata.checkpoints, state)
+    if len(checkpoints) < _MOST_CHECKPOINTS:
+        return metadata._replace(checkpoints=checkpoints)
+    return metadata._replace(checkpoints=checkpoints[1::2], stride=metadata.stride * 2)
