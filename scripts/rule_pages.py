@@ -4,7 +4,7 @@ import json
 from itertools import groupby
 from typing import Any
 
-from durak.engine.describe import example_json
+from durak.engine.catalogue_json import example_json
 from durak.engine.examples import options_of, revision_for, run
 from durak.model.options import OPTION_SPECS, PRESETS, OptionSpec
 from durak.rules import CATALOGUE, rulebook

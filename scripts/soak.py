@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 
 from durak import Game
-from durak.engine.soundness import every_card_is_in_one_place
+from durak.engine.invariants import every_card_is_in_one_place
 from durak.library.game import log_of, state_of
 from durak.model.evolve import replay
 from scripts.random_play import random_move, random_rules

@@ -14,10 +14,13 @@ _MOVED = {
     "durak.commands": "durak.model.commands",
     "durak.events": "durak.model.events",
     "durak.game": "durak.library.game",
+    "durak.imagining": "durak.library.imagining",
     "durak.log": "durak.library.event_log",
     "durak.options": "durak.model.options",
     "durak.solving": "durak.library.solving",
     "durak.state": "durak.model.state",
+    "durak.views": "durak.engine.views",
+    "durak.wire": "durak.model.wire",
 }
 
 

@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from durak_api.audit.format.manifest import GameHead, manifest_pieces, read_manifest
+from durak_api.audit.format.manifest import GameHead, manifest_pieces
 from durak_api.audit.format.record import record_text
 from durak_api.audit.format.signing import Signer
+from durak_api.audit.reading.manifests import read_manifest
 from durak_api.service.maintenance import snapshot
 from scripts.generate import ROOT
 from tests.support.archives import AT, export, id_of, store_games, verdict

@@ -7,6 +7,7 @@ from typing import NamedTuple, get_args
 import pytest
 
 from durak import Action, Game
+from durak.engine.move_events import EVENT_FOR_MOVE
 from durak.engine.referee import book_of
 from durak.library.game import state_of
 from durak.model import events as e
@@ -104,7 +105,7 @@ def test_every_action_has_an_event_of_its_own_and_every_players_event_an_action(
 def test_a_move_is_recorded_as_its_own_event_and_read_back_from_it(kind):
     state = state_of(Game("perevodnoy", seed=1))
     move = Action(kind.type, "9C" if kind.has_card else None)
-    event = kind.event(book_of(state), state.round, 1, move)
+    event = EVENT_FOR_MOVE[kind.type](book_of(state), state.round, 1, move)
     assert (type(event), event.seat, move_in(event)) == (kind.event_class, 1, move)
 
 

@@ -17,7 +17,18 @@ def test_the_public_surface_is_what_was_promised():
         *("Solved", "imagine", "solve"),
     }
     assert {name for name in durak_api.__all__ if getattr(durak_api, name)} == {
-        *("ApiError", "Client", "Report", "Seat", "Unreachable", "UnreadableRecord", "verify"),
+        *(
+            *("DurakApplication", "DurakEvent"),
+            "ApiError",
+            "Client",
+            "DurakApplication",
+            "DurakEvent",
+            "Report",
+            "Seat",
+            "Unreachable",
+            "UnreadableRecord",
+            "verify",
+        ),
         *("InconsistentReply", "Keyring"),
     }
 

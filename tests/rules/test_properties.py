@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from durak import Action, Game, Refusal
+from durak.engine.invariants import every_card_is_in_one_place
 from durak.engine.referee import book_of, decide
-from durak.engine.soundness import every_card_is_in_one_place
 from durak.library.game import log_of, state_of
 from durak.model.actions import CARD_MOVES, parse_action
 from durak.model.cards import ordered_deck

@@ -15,7 +15,7 @@ from durak import Action, Bot, EventJson, Game, InvalidInput
 from durak.model.actions import CARD_MOVES, MOVES, parse_action
 from durak.model.cards import CARDS
 from durak.model.options import resolve_options
-from durak.packs import PackSource, load_packs
+from durak.packs.loading import PackSource, load_packs
 from durak_api.cli.display.painter import Painter
 from durak_api.cli.display.position import show_position
 from durak_api.environment.observation import Array, Layout

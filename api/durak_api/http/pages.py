@@ -17,7 +17,7 @@ from flask import (
 )
 from werkzeug import Response as BaseResponse
 
-from durak.engine.describe import rule_json
+from durak.engine.catalogue_json import rule_json
 from durak.model.options import OPTION_SPECS, PRESETS
 from durak.packs import Pack
 from durak.rules import CATALOGUE, rulebook

@@ -4,7 +4,8 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from durak.packs import Pack, load_packs
+from durak.packs import Pack
+from durak.packs.loading import load_packs
 
 
 def load_rule_packs(names: Iterable[str]) -> list[Pack]:

@@ -11,7 +11,8 @@ from durak.engine.views import View
 from durak.model.actions import Action, ActionJson, parse_action
 from durak.model.state import Round
 from durak.model.wire import EventJson
-from durak.search.solver import Solver, move_cost, rival_of
+from durak.search.move_cost import move_cost
+from durak.search.solver import Solver, rival_of
 
 DEFAULT_NODES = 15_000
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from durak.bots.seat import Chooser, to_move
 from durak.engine.views import View
-from durak.model.actions import ATTACK, SHOW, ActionJson
-from durak.model.cards import RANK, RANKS
+from durak.model.actions import ATTACK, Action, ActionJson
+from durak.model.cards import NO_CARD, RANKS, SAME_SUIT
 from durak.model.wire import EventJson
+from durak.search.move_cost import move_cost
 
-_TRUMP_COST = len(RANKS)
 _DEAREST_THROW_IN = RANKS.index("Q")  # while the pile lasts
 
 
@@ -18,13 +18,10 @@ def steady_bot(seed: int) -> Chooser:
 
 def _choose(view: View, events: Sequence[EventJson]) -> ActionJson:
     _, round, moves = to_move(view)
-    trump = (round["trump_card"] or "")[-1:]
+    cost_of = move_cost(SAME_SUIT.get(round["trump_card"] or "", NO_CARD))
 
     def cost(move: ActionJson) -> int:
-        card = move["card"]
-        if move["type"] == SHOW:
-            return -1  # the card stays in hand
-        return RANK[card] + (_TRUMP_COST if card[-1] == trump else 0)
+        return cost_of(Action(move["type"], move["card"]))
 
     with_card = [move for move in moves if "card" in move]
     without_card = [move for move in moves if "card" not in move]

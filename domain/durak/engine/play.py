@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
+from durak.engine.move_events import EVENT_FOR_MOVE
 from durak.model import events as e
 from durak.model.actions import CARD_MOVES, DEFEND, MOVES, Action
 from durak.model.cards import ANY_CARD, JUST, SUIT, Card, CardSet, cards_in
@@ -110,7 +111,7 @@ def advance(
 
     Returns the new round, with the seat that has the turn or the outcome if the round is over.
     """
-    event = MOVES[move.type].event(book, round, seat, move)
+    event = EVENT_FOR_MOVE[move.type](book, round, seat, move)
     events.append(event)
     round = evolve_round(round, event)
 

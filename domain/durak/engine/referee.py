@@ -2,9 +2,9 @@
 
 from typing import Any, assert_never
 
-from durak.engine.layout import lay_out
+from durak.engine.invariants import checked
 from durak.engine.play import Outcome, advance, forbidding_rule, legal_moves
-from durak.engine.soundness import checked
+from durak.engine.positions import lay_out
 from durak.errors import InvalidInput, Refusal
 from durak.model import events as e
 from durak.model.actions import CLAIM_TIMEOUT, END_ATTACK, MOVES, RESIGN, Action, actions_text

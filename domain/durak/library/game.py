@@ -20,7 +20,7 @@ from durak.model.integers import plain_int
 from durak.model.position_input import options_and_position
 from durak.model.state import Round, State
 from durak.model.wire import EventJson, event_json
-from durak.packs import PackSource, chosen_packs, load_packs, module_of
+from durak.packs.loading import PackSource, chosen_packs, load_packs, module_of
 from durak.rules import new_games_revision
 from durak.rules.packs import LOADED
 

@@ -4,8 +4,8 @@ import random
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from durak.engine.invariants import every_card_is_in_one_place
 from durak.engine.referee import book_of
-from durak.engine.soundness import every_card_is_in_one_place
 from durak.engine.views import View
 from durak.errors import DurakError, InvalidInput
 from durak.library.event_log import Log
@@ -18,7 +18,7 @@ from durak.model.evolve import replay
 from durak.model.options import resolve_options
 from durak.model.state import Deal, State, new_round
 from durak.model.wire import EventJson, parse_event, parse_packs
-from durak.packs import PackSource, load_packs
+from durak.packs.loading import PackSource, load_packs
 from durak.rules import questions as q
 from durak.rules.questions import Dealt
 

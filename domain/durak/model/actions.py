@@ -1,18 +1,13 @@
-"""What a player can ask to do: the one table of actions, and of the event that records each."""
+"""What a player can ask to do: the one table of actions, and how to read and write one."""
 
 import builtins
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, NotRequired, TypedDict, TypeVar
+from typing import Any, Generic, NamedTuple, NotRequired, TypedDict, TypeVar
 
 from durak.errors import InvalidInput
 from durak.model import events as e
 from durak.model.cards import Card, parse_card
-from durak.model.state import Round
-
-if TYPE_CHECKING:
-    from durak.rules.book import Rulebook
 
 ATTACK = "attack"
 DEFEND = "defend"
@@ -102,59 +97,14 @@ class ActionKind(Generic[Recorded]):
         return "card" in self.event_class._fields
 
 
-@dataclass(frozen=True)
-class MoveKind(ActionKind[Recorded]):
-    """An action within a bout. `event` records a legal one, made by a seat."""
-
-    event: "Callable[[Rulebook, Round, int, Action], Recorded]"
-
-
-# The commonest events are immutable and few, so each is made once.
-_shared_attacked = cache(e.Attacked)
-_shared_defended = cache(e.Defended)
-_shared_taken = cache(e.Taken)
-_shared_attack_ended = cache(e.AttackEnded)
-
-
-def _attacked(rules: "Rulebook", round: Round, seat: int, move: Action) -> e.Attacked:
-    assert move.card is not None
-    return _shared_attacked(seat, move.card)
-
-
-def _defended(rules: "Rulebook", round: Round, seat: int, move: Action) -> e.Defended:
-    assert move.card is not None
-    against = (move.against or round.bout.unbeaten[0]) if rules.is_open else None
-    return _shared_defended(seat, move.card, against)
-
-
-def _transferred(rules: "Rulebook", round: Round, seat: int, move: Action) -> e.Transferred:
-    defender = rules.new_defender(round.card_counts(), seat)
-    assert move.card is not None and defender is not None
-    return e.Transferred(seat, move.card, defender)
-
-
-def _shown(rules: "Rulebook", round: Round, seat: int, move: Action) -> e.Shown:
-    defender = rules.new_defender(round.card_counts(), seat)
-    assert move.card is not None and defender is not None
-    return e.Shown(seat, move.card, defender)
-
-
-def _taken(rules: "Rulebook", round: Round, seat: int, move: Action) -> e.Taken:
-    return _shared_taken(seat)
-
-
-def _attack_ended(rules: "Rulebook", round: Round, seat: int, move: Action) -> e.AttackEnded:
-    return _shared_attack_ended(seat)
-
-
-# Legal actions are listed in this order.
-_MOVES: tuple[MoveKind[e.MoveEvent], ...] = (
-    MoveKind(ATTACK, e.Attacked, "Lead a card, or add one to the attack.", _attacked),
-    MoveKind(DEFEND, e.Defended, "Beat an attack: by default, the oldest.", _defended),
-    MoveKind(TRANSFER, e.Transferred, "Pass the attack on with a card of its rank.", _transferred),
-    MoveKind(SHOW, e.Shown, "Pass the attack on by showing a trump.", _shown, since_revision=2),
-    MoveKind(TAKE, e.Taken, "Give up the defense and pick up the table.", _taken),
-    MoveKind(END_ATTACK, e.AttackEnded, "Add no more cards.", _attack_ended),
+# The actions within a bout. Legal actions are listed in this order.
+_MOVES: tuple[ActionKind[e.MoveEvent], ...] = (
+    ActionKind(ATTACK, e.Attacked, "Lead a card, or add one to the attack."),
+    ActionKind(DEFEND, e.Defended, "Beat an attack: by default, the oldest."),
+    ActionKind(TRANSFER, e.Transferred, "Pass the attack on with a card of its rank."),
+    ActionKind(SHOW, e.Shown, "Pass the attack on by showing a trump.", since_revision=2),
+    ActionKind(TAKE, e.Taken, "Give up the defense and pick up the table."),
+    ActionKind(END_ATTACK, e.AttackEnded, "Add no more cards."),
 )
 _WAYS_TO_LEAVE: tuple[ActionKind[e.ActionEvent], ...] = (
     ActionKind(RESIGN, e.Resigned, "Leave the game. Always possible, and never listed."),

@@ -18,7 +18,8 @@ from durak.notation.parsing import WrittenGame, WrittenRound, parse
 from durak.notation.report import Report, RoundReport, Verdict
 from durak.notation.rounds import PlayedRound, RoundCheck
 from durak.notation.words import Pause
-from durak.packs import Pack, PackSource, chosen_packs, load_packs
+from durak.packs import Pack
+from durak.packs.loading import PackSource, chosen_packs, load_packs
 from durak.rules import questions as q
 from durak.rules import rulebook
 

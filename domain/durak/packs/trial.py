@@ -8,8 +8,8 @@ from typing import Any
 
 from durak import rules
 from durak.engine.examples import mismatches, options_of
+from durak.engine.invariants import checked
 from durak.engine.referee import Referee
-from durak.engine.soundness import checked
 from durak.errors import DurakError, PackError, Refusal
 from durak.model.cards import cards_in
 from durak.model.chance import StatedChance

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Final, Generic, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Final, Generic, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from durak.model import actions
 from durak.model.cards import Card, CardSet
@@ -12,17 +12,36 @@ from durak.model.events import Cards, Cut, Event, Seats
 from durak.model.options import Options
 from durak.model.state import Bout, Round, State, Status, Tally
 
-if TYPE_CHECKING:
-    from durak.rules.book import Rulebook
-
 Code = TypeVar("Code")
+Code_co = TypeVar("Code_co", covariant=True)  # so that a `Rulebook` can be passed as `Rules`
 CardCounts: TypeAlias = Sequence[int]  # by seat
 
 
 @dataclass(frozen=True, eq=False)
-class Question(Generic[Code]):
+class Question(Generic[Code_co]):
     name: str
     kind: Literal["restriction", "procedure"] = "procedure"
+
+
+class Rules(Protocol):
+    """What one rule may ask of the others at its table. `Rulebook` answers."""
+
+    options: Options
+    is_open: bool
+    sides: Seats  # by seat. Seats with the same number are partners
+    clockwise: list[Seats]  # by seat: every seat, starting with that one
+    opponents: list[Seats]  # by seat, clockwise
+    passed: Callable[[Bout], Sequence[int]]
+
+    def left_of(self, seat: int) -> int: ...
+    def side_of(self, seat: int) -> Seats: ...
+    def defender(self, card_counts: CardCounts, attacker: int) -> int | None: ...
+    def new_defender(self, card_counts: CardCounts, transferrer: int) -> int | None: ...
+    def attackers(self, bout: Bout, out: Seats) -> Sequence[int]: ...
+    def limit(self, held: int, tally: Tally) -> int: ...
+    def attack_limit(self, round: Round) -> int: ...
+    def next_to_add(self, round: Round) -> int | None: ...
+    def turn(self, round: Round) -> int | None: ...
 
 
 # Restrictions on a whole command. All that are in force must allow it.
@@ -77,7 +96,7 @@ SIGNATURE: Question[Callable[[Signing], bool]] = Question("signature", "restrict
 class Sight:
     """All that a restriction on a move is shown. No hidden card is here, so none can leak."""
 
-    rules: Final["Rulebook"]
+    rules: Final[Rules]
     seat: Final[int]
     hand: Final[CardSet]
     bout: Final[Bout]
@@ -123,26 +142,26 @@ class Clearing:
     taken_by: Final[int | None]
 
 
-NextSeat: TypeAlias = Question[Callable[["Rulebook", CardCounts, int], int | None]]
+NextSeat: TypeAlias = Question[Callable[[Rules, CardCounts, int], int | None]]
 
 # A number for each seat. Seats with the same number are partners.
 SIDES: Question[Callable[[Options], Seats]] = Question("sides")
 # From a deck and its dealer.
-DEAL: Question[Callable[["Rulebook", Cards, int], Dealt]] = Question("deal")
+DEAL: Question[Callable[[Rules, Cards, int], Dealt]] = Question("deal")
 TRUMP: Question[Callable[[Cards, Round], Trump]] = Question("trump")
 # Given the attacker, and given the seat that transfers.
 DEFENDER: NextSeat = Question("defender")
 NEW_DEFENDER: NextSeat = Question("new defender")
 # The seats that may add cards to a bout, in the order of asking, given those that are out.
-ATTACKERS: Question[Callable[["Rulebook", Bout, Seats], Sequence[int]]] = Question("attackers")
+ATTACKERS: Question[Callable[[Rules, Bout, Seats], Sequence[int]]] = Question("attackers")
 PASSED: Question[Callable[[Bout], Sequence[int]]] = Question("passed")
-CLOSED_BY_TAKE: Question[Callable[["Rulebook", Round], bool]] = Question("closed by take")
+CLOSED_BY_TAKE: Question[Callable[[Rules, Round], bool]] = Question("closed by take")
 # When nobody has the turn, the bout closes.
-TURN: Question[Callable[["Rulebook", Round], int | None]] = Question("turn")
+TURN: Question[Callable[[Rules, Round], int | None]] = Question("turn")
 TAKEN_TABLE: Question[Callable[[Bout], Clearing]] = Question("taken table")
 BEATEN_TABLE: Question[Callable[[Bout], Clearing]] = Question("beaten table")
 # Who draws how many, in order, given the bout that has closed and the size of the pile.
-DRAWS: Question[Callable[["Rulebook", Bout, CardCounts, int], Sequence[tuple[int, int]]]]
+DRAWS: Question[Callable[[Rules, Bout, CardCounts, int], Sequence[tuple[int, int]]]]
 DRAWS = Question("draws")
 # Given the last bout's defender.
 LEAD_AFTER_TAKE: NextSeat = Question("lead after take")
@@ -152,7 +171,7 @@ GOING_OUT: Question[Callable[[Round], Seats]] = Question("going out")
 # How many more bouts the round can last if no card is discarded or drawn.
 BOUTS_LEFT: Question[Callable[[Round], int]] = Question("bouts left")
 # Given the losers.
-SCORERS: Question[Callable[["Rulebook", Round, Seats], Seats]] = Question("scorers")
+SCORERS: Question[Callable[[Rules, Round, Seats], Seats]] = Question("scorers")
 
 
 # Procedures that several rules share. The one declared last is asked first, and `None` defers.
@@ -163,14 +182,14 @@ class DealerChoice(NamedTuple):
     cuts: tuple[tuple[Cut, ...], ...] = ()
 
 
-DEALER: Question[Callable[["Rulebook", State, Chance], DealerChoice | None]] = Question("dealer")
-FIRST_ATTACKER: Question[Callable[["Rulebook", Round], int | None]] = Question("first attacker")
+DEALER: Question[Callable[[Rules, State, Chance], DealerChoice | None]] = Question("dealer")
+FIRST_ATTACKER: Question[Callable[[Rules, Round], int | None]] = Question("first attacker")
 # Given the seats that are not out. If all defer, the round goes on.
-LOSERS: Question[Callable[["Rulebook", Seats], Seats | None]] = Question("losers")
+LOSERS: Question[Callable[[Rules, Seats], Seats | None]] = Question("losers")
 # If all defer, the game goes on.
 WINNERS: Question[Callable[[State], Seats | None]] = Question("winners")
 # Given the seat that has just left. If all defer, the game goes on.
-WINNERS_BY_LEAVING: Question[Callable[["Rulebook", State, int], Seats | None]]
+WINNERS_BY_LEAVING: Question[Callable[[Rules, State, int], Seats | None]]
 WINNERS_BY_LEAVING = Question("winners by leaving")
 # The seats that cannot score.
 BARRED: Question[Callable[[State], Seats | None]] = Question("barred")

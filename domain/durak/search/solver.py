@@ -6,16 +6,16 @@ The rules give each move and result.
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from durak.engine.play import Outcome, advance, legal_moves
 from durak.errors import InvalidInput
-from durak.model.actions import SHOW, Action
-from durak.model.cards import RANK, RANKS, CardSet, contains
+from durak.model.actions import Action
+from durak.model.cards import CardSet
 from durak.model.events import Cards
 from durak.model.state import Round, Tally
 from durak.rules.book import Rulebook, stage_of
+from durak.search.move_cost import move_cost
 
 # Narrows the moves, given cheapest first, that the search tries for the side that resists a win.
 Resistance: TypeAlias = Callable[[list[Action]], list[Action]]
@@ -229,18 +229,3 @@ def cheapest_first(book: Rulebook, round: Round, seat: int) -> list[Action]:
     if len(moves) > 1:
         moves.sort(key=move_cost(round.deal.trumps))
     return moves
-
-
-@cache
-def move_cost(trumps: CardSet) -> Callable[[Action], int]:
-    """What a move gives up. Showing a card is free, and a move with no card comes last."""
-
-    @cache
-    def cost(move: Action) -> int:
-        if move.card is None:
-            return 2 * len(RANKS)
-        if move.type == SHOW:
-            return -1
-        return RANK[move.card] + (len(RANKS) if contains(trumps, move.card) else 0)
-
-    return cost

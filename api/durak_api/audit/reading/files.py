@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from durak.packs import PackSource, load_packs
+from durak.packs.loading import PackSource, load_packs
 from durak.text import decode_text
 from durak_api.audit.format.signing import HEX_32_BYTES, is_weak
 from durak_api.audit.reading.documents import documents, documents_in, only_document

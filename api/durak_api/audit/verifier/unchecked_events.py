@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from durak.engine.invariants import names_only_its_seats
 from durak.engine.referee import built_in_book
-from durak.engine.soundness import names_only_its_seats
 from durak.errors import DurakError
 from durak.model.chance import Chance
 from durak.model.events import Event

@@ -1,6 +1,6 @@
 import click
 
-from durak.packs import pack_in
+from durak.packs.loading import pack_in
 from durak.packs.trial import try_pack
 from durak_api.cli.common import one_line_errors
 from durak_api.cli.display.painter import counted

@@ -6,8 +6,8 @@ import click
 
 from durak_api.audit.archives.archive import ArchiveCheck, Outcome, Summary
 from durak_api.audit.archives.manifest_check import ManifestCheck
-from durak_api.audit.format.manifest import read_manifest
 from durak_api.audit.reading.files import read_receipts, read_server_keys, receipt_files
+from durak_api.audit.reading.manifests import read_manifest
 from durak_api.audit.report import Report, UnreadableRecord
 from durak_api.audit.verifier.player_keys import read_pins
 from durak_api.cli.archive_input import ArchiveInput

@@ -9,7 +9,7 @@ from durak.model.commands import Act, Join
 from durak.model.options import PRESETS
 from durak.model.position_input import options_and_position
 from durak.model.wire import parse_deals
-from durak.packs import chosen_packs
+from durak.packs.loading import chosen_packs
 from durak.rules import new_games_revision, rulebook
 from durak_api.http.operation import KEYED_PROBLEMS, Call, Routes
 from durak_api.http.replies import json_reply

@@ -7,7 +7,7 @@ from typing import Any
 from flask import Response
 
 from durak.bots import BOTS
-from durak.engine.describe import rule_json
+from durak.engine.catalogue_json import rule_json
 from durak.engine.referee import book_of
 from durak.model.options import (
     OPTION_SPECS,

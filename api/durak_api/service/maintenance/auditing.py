@@ -81,14 +81,14 @@ def _checked_state(reading: _Reading) -> State:
     if not belongs:
         detail = "It lacks this game's id, or the secret behind its commitment."
         raise CheckFailed(1, "store", detail)
-    rerun, failure = check_log(map(revealed_json, chain(created, events)), chance)
+    rules_check, failure = check_log(map(revealed_json, chain(created, events)), chance)
     if failure is not None:
         raise CheckFailed(failure.version, failure.check, failure.detail, failure.rule)
-    assert rerun.state is not None
+    assert rules_check.state is not None
     # These raise if the secrets or the replaced tokens are damaged.
     replayed(game, None, reading.seating, keep=1)
     ReplacedTokens(game.id).caught_up(game)
-    return rerun.state
+    return rules_check.state
 
 
 def _wrong_read_models(reading: _Reading, state: State) -> tuple[str, ...]:

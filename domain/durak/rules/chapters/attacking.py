@@ -4,9 +4,8 @@ from durak.model.cards import ANY_CARD, NO_CARD, CardSet, of_same_ranks
 from durak.model.options import Options
 from durak.model.state import Round
 from durak.rules import questions as q
-from durak.rules.book import Rulebook
 from durak.rules.example import OPEN, PODKIDNOY, Example
-from durak.rules.questions import BoutStart, Sight
+from durak.rules.questions import BoutStart, Rules, Sight
 from durak.rules.rule import Chapter, Condition, option_is
 
 chapter = Chapter("Attacking")
@@ -190,7 +189,7 @@ def five_until_discard(options: Options, bout: BoutStart) -> int | None:
         ),
     ],
 )
-def take_ends_bout(rules: Rulebook, round: Round) -> bool:
+def take_ends_bout(rules: Rules, round: Round) -> bool:
     return round.bout.taken
 
 
@@ -211,5 +210,5 @@ def take_ends_bout(rules: Rulebook, round: Round) -> bool:
         ),
     ],
 )
-def throw_in_after_take(rules: Rulebook, round: Round) -> bool:
+def throw_in_after_take(rules: Rules, round: Round) -> bool:
     return round.bout.taken and rules.next_to_add(round) is None

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from durak.model.cards import HAND_SIZE
 from durak.model.state import Bout
 from durak.rules import questions as q
-from durak.rules.book import Rulebook
 from durak.rules.example import TEAMS, Example
-from durak.rules.questions import CardCounts, Clearing
+from durak.rules.questions import CardCounts, Clearing, Rules
 from durak.rules.rule import Chapter, option_is
 
 chapter = Chapter("After a bout")
@@ -78,7 +77,7 @@ def beaten_cards_are_discarded(bout: Bout) -> Clearing:
     ],
 )
 def draw_to_six(
-    rules: Rulebook, bout: Bout, card_counts: CardCounts, pile_count: int
+    rules: Rules, bout: Bout, card_counts: CardCounts, pile_count: int
 ) -> Sequence[tuple[int, int]]:
     order = [*rules.clockwise[bout.attacker], bout.defender]
     order.remove(bout.defender)  # from its own place, which leaves it last
@@ -110,7 +109,7 @@ def draw_to_six(
         ),
     ],
 )
-def taker_loses_lead(rules: Rulebook, card_counts: CardCounts, defender: int) -> int | None:
+def taker_loses_lead(rules: Rules, card_counts: CardCounts, defender: int) -> int | None:
     return rules.defender(card_counts, defender)
 
 
@@ -133,7 +132,7 @@ def taker_loses_lead(rules: Rulebook, card_counts: CardCounts, defender: int) ->
         ),
     ],
 )
-def defender_leads_next(rules: Rulebook, card_counts: CardCounts, defender: int) -> int | None:
+def defender_leads_next(rules: Rules, card_counts: CardCounts, defender: int) -> int | None:
     for seat in rules.clockwise[defender]:
         if card_counts[seat]:
             return seat
@@ -156,8 +155,6 @@ def defender_leads_next(rules: Rulebook, card_counts: CardCounts, defender: int)
         ),
     ],
 )
-def defending_team_leads_next(
-    rules: Rulebook, card_counts: CardCounts, defender: int
-) -> int | None:
+def defending_team_leads_next(rules: Rules, card_counts: CardCounts, defender: int) -> int | None:
     team = rules.side_of(defender)
     return next((s for s in rules.clockwise[defender] if s in team and card_counts[s]), None)

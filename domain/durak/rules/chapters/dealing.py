@@ -7,9 +7,8 @@ from durak.model.chance import Chance
 from durak.model.events import Cards, Cut
 from durak.model.state import Round, State
 from durak.rules import questions as q
-from durak.rules.book import Rulebook
 from durak.rules.example import Example
-from durak.rules.questions import DealerChoice, Dealt, Trump
+from durak.rules.questions import DealerChoice, Dealt, Rules, Trump
 from durak.rules.rule import Chapter, Condition, option_is
 
 chapter = Chapter("The deal")
@@ -40,7 +39,7 @@ _BOTH_HOLD_TRUMPS = _deck_from("6C 7C 8C 9C 10C JC QC KC AC 6D 9H 7H 8H")
         ),
     ],
 )
-def cut_for_dealer(rules: Rulebook, state: State, chance: Chance) -> DealerChoice | None:
+def cut_for_dealer(rules: Rules, state: State, chance: Chance) -> DealerChoice | None:
     if state.round is not None:
         return None
     seats, cuts, attempts = list(range(len(state.players))), [], count(1)
@@ -68,7 +67,7 @@ def cut_for_dealer(rules: Rulebook, state: State, chance: Chance) -> DealerChoic
         ),
     ],
 )
-def arranged_dealer(rules: Rulebook, state: State, chance: Chance) -> DealerChoice | None:
+def arranged_dealer(rules: Rules, state: State, chance: Chance) -> DealerChoice | None:
     deals = state.setup.deals
     if state.round is None and deals and deals[0].dealer is not None:
         return DealerChoice(deals[0].dealer)
@@ -90,7 +89,7 @@ def arranged_dealer(rules: Rulebook, state: State, chance: Chance) -> DealerChoi
         ),
     ],
 )
-def deal_six(rules: Rulebook, deck: Cards, dealer: int) -> Dealt:
+def deal_six(rules: Rules, deck: Cards, dealer: int) -> Dealt:
     players = rules.options.players
     dealt, rest = deck[: players * HAND_SIZE], deck[players * HAND_SIZE :]
     order = rules.clockwise[rules.left_of(dealer)]
@@ -154,7 +153,7 @@ def dealer_shows_trump(deck: Cards, round: Round) -> Trump:
         ),
     ],
 )
-def left_of_dealer_leads(rules: Rulebook, round: Round) -> int:
+def left_of_dealer_leads(rules: Rules, round: Round) -> int:
     return rules.left_of(round.deal.dealer)
 
 
@@ -175,7 +174,7 @@ def left_of_dealer_leads(rules: Rulebook, round: Round) -> int:
         ),
     ],
 )
-def right_of_dealer_leads(rules: Rulebook, round: Round) -> int:
+def right_of_dealer_leads(rules: Rules, round: Round) -> int:
     return rules.clockwise[round.deal.dealer][-1]
 
 
@@ -199,7 +198,7 @@ def right_of_dealer_leads(rules: Rulebook, round: Round) -> int:
         ),
     ],
 )
-def lowest_trump_always_leads(rules: Rulebook, round: Round) -> int:
+def lowest_trump_always_leads(rules: Rules, round: Round) -> int:
     return _lowest_trump_or_left_of_dealer(rules, round)
 
 
@@ -227,11 +226,11 @@ def lowest_trump_always_leads(rules: Rulebook, round: Round) -> int:
         ),
     ],
 )
-def lowest_trump_leads(rules: Rulebook, round: Round) -> int | None:
+def lowest_trump_leads(rules: Rules, round: Round) -> int | None:
     return _lowest_trump_or_left_of_dealer(rules, round) if round.deal.number == 1 else None
 
 
-def _lowest_trump_or_left_of_dealer(rules: Rulebook, round: Round) -> int:
+def _lowest_trump_or_left_of_dealer(rules: Rules, round: Round) -> int:
     for trump in cards_in(round.deal.trumps):
         for seat, hand in enumerate(round.hands):
             if contains(hand, trump):

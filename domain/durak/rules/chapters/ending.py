@@ -3,8 +3,8 @@
 from durak.model.events import Seats
 from durak.model.state import Round
 from durak.rules import questions as q
-from durak.rules.book import Rulebook
 from durak.rules.example import PODKIDNOY, TEAMS, Example
+from durak.rules.questions import Rules
 from durak.rules.rule import Chapter, option_is
 
 chapter = Chapter("The end of a round")
@@ -89,7 +89,7 @@ def out_after_bout(round: Round) -> Seats:
         ),
     ],
 )
-def last_with_cards_is_durak(rules: Rulebook, still_in: Seats) -> Seats | None:
+def last_with_cards_is_durak(rules: Rules, still_in: Seats) -> Seats | None:
     if len({rules.sides[seat] for seat in still_in}) == 1:
         return rules.side_of(still_in[0])
     return None
@@ -110,7 +110,7 @@ def last_with_cards_is_durak(rules: Rulebook, still_in: Seats) -> Seats | None:
         ),
     ],
 )
-def no_cards_left_is_a_draw(rules: Rulebook, still_in: Seats) -> Seats | None:
+def no_cards_left_is_a_draw(rules: Rules, still_in: Seats) -> Seats | None:
     return None if still_in else ()
 
 
@@ -180,7 +180,7 @@ def endless_round_is_a_draw(round: Round) -> int:
         ),
     ],
 )
-def first_out_scores(rules: Rulebook, round: Round, losers: Seats) -> Seats:
+def first_out_scores(rules: Rules, round: Round, losers: Seats) -> Seats:
     first = round.out.first
     return () if len(first) == len(round.hands) else first
 
@@ -202,5 +202,5 @@ def first_out_scores(rules: Rulebook, round: Round, losers: Seats) -> Seats:
         ),
     ],
 )
-def winning_team_scores(rules: Rulebook, round: Round, losers: Seats) -> Seats:
+def winning_team_scores(rules: Rules, round: Round, losers: Seats) -> Seats:
     return tuple(sorted(rules.opponents[losers[0]])) if losers else ()

@@ -3,10 +3,9 @@
 from durak.model.events import Seats
 from durak.model.state import Round, State
 from durak.rules import questions as q
-from durak.rules.book import Rulebook
 from durak.rules.chapters.series import highest_scorers
 from durak.rules.example import PLAYS_ON, TEAMS, Example
-from durak.rules.questions import Standing
+from durak.rules.questions import Rules, Standing
 from durak.rules.rule import Chapter, option_is
 
 chapter = Chapter("Leaving")
@@ -97,7 +96,7 @@ def timeout_needs_deadline(standing: Standing) -> bool:
         ),
     ],
 )
-def leaving_ends_game(rules: Rulebook, state: State, seat: int) -> Seats | None:
+def leaving_ends_game(rules: Rules, state: State, seat: int) -> Seats | None:
     return None if state.round is None else highest_scorers(state, rules.opponents[seat])
 
 
@@ -141,7 +140,7 @@ def leaving_ends_game(rules: Rulebook, state: State, seat: int) -> Seats | None:
         ),
     ],
 )
-def game_outlives_leaver(rules: Rulebook, state: State, seat: int) -> Seats | None:
+def game_outlives_leaver(rules: Rules, state: State, seat: int) -> Seats | None:
     sides_with_a_player = {rules.sides[other] for other in state.staying}
     return state.staying if len(sides_with_a_player) == 1 else None
 
@@ -288,5 +287,5 @@ def late_thrower_passes(round: Round, seat: int) -> bool:
     ruling=True,
     examples=[Example("Nobody came", "join, 0 resign", {"status": "finished", "winners": []})],
 )
-def resigning_early_cancels(rules: Rulebook, state: State, seat: int) -> Seats | None:
+def resigning_early_cancels(rules: Rules, state: State, seat: int) -> Seats | None:
     return () if state.round is None else None

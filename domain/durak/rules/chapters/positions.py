@@ -4,7 +4,8 @@ from collections import Counter
 
 from durak.model.cards import ordered_deck
 from durak.model.commands import CreateGame
-from durak.model.events import Seats
+from durak.model.events import Position, Seats
+from durak.model.options import Options
 from durak.model.state import State
 from durak.rules import questions as q
 from durak.rules.chapters.series import highest_scorers
@@ -36,7 +37,7 @@ _FROM_POSITION = Condition("the game has a `position`", lambda options: options.
     ],
 )
 def position_must_be_possible(game: CreateGame) -> str | None:
-    """The table and the move left are judged by the other rules, when the position is laid out."""
+    """The other rules then judge each card on the table, and whether a move is left."""
     position, players, deck = game.position, game.rules.players, ordered_deck(game.rules.deck_size)
     assert position is not None
     times = Counter(position.cards())
@@ -55,7 +56,43 @@ def position_must_be_possible(game: CreateGame) -> str | None:
     needed = game.rules.points_to_win
     if len(position.scores) != players or not all(0 <= n < needed for n in position.scores):
         return f"Each of the {players} seats needs a score from 0 to {needed - 1}."
+    return _objection_to_empty_hands(position) or _objection_to_table(position, game.rules)
+
+
+def _objection_to_empty_hands(position: Position) -> str | None:
+    """Between bouts, the attacker is about to lead and everyone has drawn."""
+    empty = _empty_hands(position)
+    if not position.table and position.attacker in empty:
+        return f"Seat {position.attacker} has no card to lead."
+    if not position.table and empty and position.pile:
+        return f"Seat {empty[0]} has no cards, and would have drawn from the pile."
     return None
+
+
+def _objection_to_table(position: Position, options: Options) -> str | None:
+    """A position does not say who played when, so this asks if any order of turns would do."""
+    beaten = [pair.defense is not None for pair in position.table]
+    if position.taking and all(beaten):
+        return "There is no attack to take."
+    if options.order == "open":
+        return None
+    transferred = options.transfer and len({pair.attack[:-1] for pair in position.table}) == 1
+    if beaten.count(False) > 1 and not (transferred or position.taking):
+        return "In turn order, an attack is answered before the next is made."
+    if beaten != sorted(beaten, reverse=True):
+        return "In turn order, attacks are beaten oldest first."
+    return None
+
+
+def already_out(position: Position) -> Seats:
+    """Who left in earlier bouts. An attacker whose last card is on the table may still be in."""
+    if position.pile:
+        return ()
+    return tuple(seat for seat in _empty_hands(position) if seat != position.attacker)
+
+
+def _empty_hands(position: Position) -> Seats:
+    return tuple(seat for seat, hand in enumerate(position.hands) if not hand)
 
 
 @chapter.rule(

@@ -6,9 +6,8 @@ from durak.model.chance import MAX_ROUNDS, Chance
 from durak.model.events import Seats
 from durak.model.state import State
 from durak.rules import questions as q
-from durak.rules.book import Rulebook
 from durak.rules.example import PODKIDNOY, TEAMS, Example
-from durak.rules.questions import DealerChoice
+from durak.rules.questions import DealerChoice, Rules
 from durak.rules.rule import Chapter, option_is
 
 chapter = Chapter("The series")
@@ -33,7 +32,7 @@ def highest_scorers(state: State, among: Iterable[int]) -> Seats:
         ),
     ],
 )
-def durak_deals_next(rules: Rulebook, state: State, chance: Chance) -> DealerChoice | None:
+def durak_deals_next(rules: Rules, state: State, chance: Chance) -> DealerChoice | None:
     result = state.last_result
     return None if result is None or result.durak is None else DealerChoice(result.durak)
 
@@ -55,7 +54,7 @@ def durak_deals_next(rules: Rulebook, state: State, chance: Chance) -> DealerCho
         ),
     ],
 )
-def losing_team_deals_next(rules: Rulebook, state: State, chance: Chance) -> DealerChoice | None:
+def losing_team_deals_next(rules: Rules, state: State, chance: Chance) -> DealerChoice | None:
     if state.round is None or state.last_result is None or not state.last_result.losers:
         return None
     after_dealer = rules.clockwise[state.round.deal.dealer][1:]
@@ -77,7 +76,7 @@ def losing_team_deals_next(rules: Rulebook, state: State, chance: Chance) -> Dea
         ),
     ],
 )
-def same_dealer_after_draw(rules: Rulebook, state: State, chance: Chance) -> DealerChoice | None:
+def same_dealer_after_draw(rules: Rules, state: State, chance: Chance) -> DealerChoice | None:
     if state.round is None or state.last_result is None or state.last_result.losers:
         return None
     return DealerChoice(state.round.deal.dealer)

@@ -2,9 +2,8 @@
 
 from durak.model.cards import ANY_CARD, NO_CARD, SAME_RANK, CardSet, card_set
 from durak.rules import questions as q
-from durak.rules.book import Rulebook
 from durak.rules.example import PEREVODNOY, SHOWING, Example
-from durak.rules.questions import CardCounts, Sight
+from durak.rules.questions import CardCounts, Rules, Sight
 from durak.rules.rule import Chapter, option_is
 
 chapter = Chapter("Transferring")
@@ -125,7 +124,7 @@ def transfer_must_match_rank(sight: Sight) -> CardSet:
         ),
     ],
 )
-def transfer_passes_attack(rules: Rulebook, card_counts: CardCounts, seat: int) -> int | None:
+def transfer_passes_attack(rules: Rules, card_counts: CardCounts, seat: int) -> int | None:
     return rules.defender(card_counts, seat)
 
 

@@ -7,9 +7,8 @@ from durak.model.cards import ANY_CARD, NO_CARD, CardSet
 from durak.model.events import Seats
 from durak.model.state import Bout, Round
 from durak.rules import questions as q
-from durak.rules.book import Rulebook
 from durak.rules.example import PEREVODNOY, PODKIDNOY, SHOWING, TEAMS, Example
-from durak.rules.questions import CardCounts, Sight, Standing
+from durak.rules.questions import CardCounts, Rules, Sight, Standing
 from durak.rules.rule import Chapter, option_is
 
 chapter = Chapter("Turns")
@@ -226,7 +225,7 @@ def card_must_be_held(sight: Sight) -> CardSet:
         ),
     ],
 )
-def next_opponent_defends(rules: Rulebook, card_counts: CardCounts, attacker: int) -> int | None:
+def next_opponent_defends(rules: Rules, card_counts: CardCounts, attacker: int) -> int | None:
     for seat in rules.opponents[attacker]:
         if card_counts[seat]:
             return seat
@@ -247,7 +246,7 @@ def next_opponent_defends(rules: Rulebook, card_counts: CardCounts, attacker: in
         ),
     ],
 )
-def opponents_add_clockwise(rules: Rulebook, bout: Bout, out: Seats) -> Sequence[int]:
+def opponents_add_clockwise(rules: Rules, bout: Bout, out: Seats) -> Sequence[int]:
     opponents = rules.opponents[bout.defender]  # clockwise
     leader = opponents.index(bout.attacker)
     return opponents[leader:] + opponents[:leader]
@@ -278,7 +277,7 @@ def opponents_add_clockwise(rules: Rulebook, bout: Bout, out: Seats) -> Sequence
         ),
     ],
 )
-def neighbours_add(rules: Rulebook, bout: Bout, out: Seats) -> Sequence[int]:
+def neighbours_add(rules: Rules, bout: Bout, out: Seats) -> Sequence[int]:
     still_in = [seat for seat in rules.opponents[bout.defender] if seat not in out]
     return [bout.attacker, *still_in[:1]]
 
@@ -300,7 +299,7 @@ def neighbours_add(rules: Rulebook, bout: Bout, out: Seats) -> Sequence[int]:
         ),
     ],
 )
-def only_leader_adds(rules: Rulebook, bout: Bout, out: Seats) -> Sequence[int]:
+def only_leader_adds(rules: Rules, bout: Bout, out: Seats) -> Sequence[int]:
     return [bout.attacker]
 
 
@@ -363,7 +362,7 @@ def defender_cancels_passes(bout: Bout) -> Sequence[int]:
         ),
     ],
 )
-def turn_order(rules: Rulebook, round: Round) -> int | None:
+def turn_order(rules: Rules, round: Round) -> int | None:
     bout = round.bout
     if not bout.attacks:
         return bout.attacker
