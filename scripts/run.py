@@ -1,7 +1,8 @@
 """Runs the project from a checkout, with nothing installed but Python 3.11 or later.
 
     python3 scripts/run.py test [PYTEST ARGUMENTS]
-    python3 scripts/run.py serve      (or any other `durak` command)
+    python3 scripts/run.py test --quick      (the rules, the verifier and the API on SQLite)
+    python3 scripts/run.py serve             (or any other `durak` command)
 
 It makes `.venv` and installs the pinned packages, the first time and whenever they change.
 """

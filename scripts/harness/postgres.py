@@ -27,8 +27,11 @@ def find_postgres() -> Path | None:
 
 
 class Cluster:
-    def __init__(self, programs: Path, primary: "Cluster | None" = None) -> None:
-        self._primary = primary
+    def __init__(
+        self, programs: Path, primary: "Cluster | None" = None, *, fsync: bool = True
+    ) -> None:
+        """Without `fsync` it is quicker, and still loses nothing unless the machine crashes."""
+        self._primary, self._fsync = primary, fsync
         self._programs, self.port, self._numbers = programs, free_port(), count()
         # PostgreSQL refuses to run as root.
         self.user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
@@ -56,7 +59,7 @@ class Cluster:
             shutil.rmtree(self.folder, ignore_errors=True)
 
     def start(self) -> None:
-        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder}"
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync={self._fsync}"
         self.run("pg_ctl", "-D", self._data, "-l", str(self.folder / "log"), "-o", options, "start")
 
     def stop(self, mode: str = "immediate") -> None:
@@ -113,11 +116,11 @@ class Cluster:
 
     def sibling(self) -> "Cluster":
         """Another, empty cluster, for work that would spoil this one."""
-        return Cluster(self._programs)
+        return Cluster(self._programs, fsync=self._fsync)
 
     def replica(self) -> "Cluster":
         """A streaming replica of this cluster, to be entered with `with`."""
-        return Cluster(self._programs, primary=self)
+        return Cluster(self._programs, primary=self, fsync=self._fsync)
 
     def fall_behind(self) -> None:
         """Replay all that the primary has now, and then receive no more."""

@@ -23,10 +23,14 @@ _FLAGS = [
 ]
 
 
+# The headless shell is the same engine without the browser's windows, and costs much less.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+
+
 # Not for the whole session: Playwright keeps an event loop running in the thread that starts it.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def chromium():
-    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    found = filter(None, map(shutil.which, _PROGRAMS))
     program = need(next(found, None), "Chromium")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:

@@ -11,7 +11,7 @@ from marionette_driver.marionette import Marionette
 
 from durak_api import verify
 from scripts.harness.server import free_port
-from tests.browser.visitor import PATIENCE_MS
+from tests.browser.visitor import PATIENCE_MS, seeded_entropy
 from tests.support.api import KNOWN_DEAL, Http, Table
 from tests.support.hosting import try_join
 from tests.support.needs import need
@@ -24,6 +24,7 @@ class Firefox:
 
     def open(self, path):
         self._driver.navigate(self._url + path)
+        self._driver.execute_script(seeded_entropy(), sandbox=None)
 
     def run(self, expression):
         return self._driver.execute_script(f"return {expression}", sandbox=None)

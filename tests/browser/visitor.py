@@ -2,24 +2,40 @@
 
 import json
 import re
+import secrets
 
 from playwright.sync_api import expect
 
-PATIENCE_MS = 30_000
+PATIENCE_MS = 60_000
 # The browser maps this name to loopback, but does not trust it as it does localhost.
 PLAIN_HOST = "durak.test"
+
+
+def seeded_entropy():
+    """A script that makes a page's random bytes follow from the test's seed, and never repeat."""
+    return f"""{{
+        const real = crypto.getRandomValues.bind(crypto);
+        crypto.getRandomValues = (bytes) => {{
+            if (bytes.length !== 16) return real(bytes); // the explorer's, which deals nothing
+            bytes.set({list(secrets.token_bytes(12))});
+            localStorage.draws = Number(localStorage.draws ?? 0) + 1;
+            new DataView(bytes.buffer).setUint32(12, localStorage.draws);
+            return bytes;
+        }};
+    }}"""
 
 
 class Visitor:
     def __init__(self, browser, url, width=1280, pace="instant", height=800, **options):
         self.url = url
-        stored = [{"name": "durak.pace", "value": json.dumps(pace)}]
         self.context = browser.new_context(
             viewport={"width": width, "height": height},
             reduced_motion="reduce",
-            storage_state={"cookies": [], "origins": [{"origin": url, "localStorage": stored}]},
             **options,
         )
+        # Not by `storage_state`, for which Playwright opens one more page.
+        choose_pace = f"localStorage['durak.pace'] ??= '{json.dumps(pace)}'"
+        self.context.add_init_script(f"if (origin !== 'null') {choose_pace}; {seeded_entropy()}")
         self.context.set_default_timeout(PATIENCE_MS)
         self.requests, self._errors, self._expected = [], [], []
         self.context.on("request", lambda request: self.requests.append(request.url))

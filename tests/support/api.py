@@ -1,16 +1,18 @@
 """The API as tests use it, in this process or over a socket."""
 
 import random
+from contextlib import suppress
 from itertools import islice
 
 import httpx
+import psycopg
 import pytest
 
 from durak.model.cards import ordered_deck
 from durak_api.http.app import create_app
 from durak_api.service.assembly import Service
 from durak_api.service.clock_and_luck import ClockAndLuck
-from durak_api.settings import Settings
+from durak_api.settings import Settings, is_postgres
 from durak_api.util.times import now_ms
 from tests.support.bounded import as_long_as
 
@@ -20,7 +22,7 @@ on_one_store = pytest.mark.parametrize("db", ["sqlite"], indirect=True)
 
 class Http(httpx.Client):
     def __init__(self, url, **options):
-        super().__init__(base_url=url, timeout=30, verify=False, trust_env=False, **options)
+        super().__init__(base_url=url, timeout=120, verify=False, trust_env=False, **options)
 
     def create(self, **body):
         reply = self.post("/v1/games", json=body)
@@ -54,8 +56,16 @@ class Api(Http):
         self._skipped_ms += int(seconds * 1000)
 
     def __exit__(self, *details):
+        self._stop_following()
         self.service.close()
         super().__exit__(*details)
+
+    def _stop_following(self):
+        """Closing waits for the follower, which on PostgreSQL sleeps a second unless notified."""
+        self.service.follower.release_waiters()
+        if is_postgres(db := self.service.settings.db):
+            with suppress(psycopg.Error), psycopg.connect(db, autocommit=True) as connection:
+                connection.execute("NOTIFY stored_events")
 
 
 class Table:

@@ -16,7 +16,8 @@ def write_bot(folder, body, name="mine"):
 
 
 def arena(arguments):
-    return CliRunner().invoke(command, ["--workers", "1", *arguments.split()])
+    unhurried = ["--workers", "1", "--move-seconds", "60"]  # unless the arguments say otherwise
+    return CliRunner().invoke(command, [*unhurried, *arguments.split()])
 
 
 def standings(arguments):

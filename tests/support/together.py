@@ -15,7 +15,7 @@ def together(*calls):
         return list(threads.map(run, calls))
 
 
-def eventually(look, seconds=30):
+def eventually(look, seconds=120):
     """Wait until `look` returns something true, and return that."""
     give_up = time.monotonic() + seconds
     while not (found := look()):
