@@ -14,6 +14,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 import click
@@ -24,10 +25,16 @@ from scripts.harness.postgres import Cluster, find_postgres
 from scripts.harness.server import DURAK, Server
 
 _WORKERS = 2
-_PROMPT_SECONDS = 5
 _READINESS_SECONDS = 0.5  # /readyz trusts a write for a moment
 _AT_ONCE = 8  # of each kind of request, which is more than a worker has connections
 Fault = Callable[[], AbstractContextManager[None]]
+
+
+@dataclass(frozen=True)
+class Plan:
+    kills: int
+    tables: int = 8
+    prompt_seconds: float = 5  # the longest that a request may wait for its 503
 
 
 @contextmanager
@@ -81,7 +88,7 @@ def ask_all_at_once(http: httpx.Client, game: str) -> float:
     return max(reply.elapsed.total_seconds() for reply in replies)
 
 
-def outage(server: Server, players: Players, fault: Fault) -> str:
+def outage(server: Server, other: Server, players: Players, fault: Fault, plan: Plan) -> str:
     wait_until(lambda: server.has_booted(_WORKERS), "every worker is up")
     http, pids = players.http, server.pids()
     game = http.post("/v1/games").json()["id"]
@@ -89,31 +96,36 @@ def outage(server: Server, players: Players, fault: Fault) -> str:
         with fault():
             time.sleep(_READINESS_SECONDS)
             took = max(ask_all_at_once(http, game) for _ in range(2))  # as it begins, and later
-            require(took < _PROMPT_SECONDS, f"a prompt 503, not {took:.1f} s")
+            require(took < plan.prompt_seconds, f"a prompt 503, not {took:.1f} s")
             require(http.get("/healthz").status_code == 200, "the process answers")
         began = time.monotonic()
         wait_until(lambda: http.get("/readyz").status_code == 200, "ready again")
         back = time.monotonic() - began
         players.await_progress()
-        with Server(server.db, server.log.parent) as other:  # only the follower can see this join
-            http.post(f"{other.url}/v1/games/{game}/players", json={"name": "After"})
+        join = f"{other.url}/v1/games/{game}/players"  # which only the follower can see
+        wait_until(lambda: http.post(join, json={"name": "After"}).is_success, "a join elsewhere")
         require("id: 2" in stream.iter_lines(), "a stream opened before the fault goes on")
     require(server.pids() == pids, "no restart")
     return f"503 in {took:.2f} s, ready {back:.2f} s after the fault ended"
 
 
-def drill(db: str, folder: Path, kills: int, faults: dict[str, Fault | None]) -> Iterator[str]:
+def drill(db: str, folder: Path, plan: Plan, faults: dict[str, Fault | None]) -> Iterator[str]:
     rng = random.Random(0)
-    with Server(db, folder, workers=_WORKERS) as server, Players(server.url) as players:
-        for _ in range(kills):
+    with (
+        Server(db, folder, workers=_WORKERS) as server,
+        Server(db, folder) as other,
+        Players(server.url, plan.tables) as players,
+    ):
+        for _ in range(plan.kills):
             players.await_progress()
             time.sleep(rng.uniform(0, 0.1))
             server.kill()
             server.start()
-        yield f"{kills} kills: play went on after each"
+        yield f"{plan.kills} kills: play went on after each"
         for name, fault in faults.items():
             players.await_progress()
-            yield f"{name}: {outage(server, players, fault or (lambda: no_room_for_files(server)))}"
+            cause = fault or (lambda: no_room_for_files(server))
+            yield f"{name}: {outage(server, other, players, cause, plan)}"
         yield players.stop_and_check()
     audit = subprocess.run(
         [*DURAK, "audit", "--db", db, "--json"], capture_output=True, check=False
@@ -122,12 +134,12 @@ def drill(db: str, folder: Path, kills: int, faults: dict[str, Fault | None]) ->
     yield f"audit: {json.loads(audit.stdout)['events']:,} events, all valid"
 
 
-def on_sqlite(folder: Path, kills: int) -> Iterator[str]:
+def on_sqlite(folder: Path, plan: Plan) -> Iterator[str]:
     db = str(folder / "faults.db")
-    return drill(db, folder, kills, {"locked file": lambda: locked_file(db), "no space": None})
+    return drill(db, folder, plan, {"locked file": lambda: locked_file(db), "no space": None})
 
 
-def on_postgres(folder: Path, kills: int, cluster: Cluster) -> Iterator[str]:
+def on_postgres(folder: Path, plan: Plan, cluster: Cluster) -> Iterator[str]:
     db = cluster.new_database()
     faults: dict[str, Fault | None] = {
         "restart": lambda: stopped(cluster, "fast"),
@@ -136,20 +148,20 @@ def on_postgres(folder: Path, kills: int, cluster: Cluster) -> Iterator[str]:
         "standby missing": cluster.missing_standby,
         "no space": lambda: no_room_in_postgres(cluster, db),
     }
-    return drill(db, folder, kills, faults)
+    return drill(db, folder, plan, faults)
 
 
 @click.command(help=__doc__)
 @click.option("--kills", type=click.IntRange(0, 1000), default=50, show_default=True)
 def main(kills: int) -> None:
-    programs = find_postgres()
+    plan, programs = Plan(kills), find_postgres()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        for line in on_sqlite(folder, kills):
+        for line in on_sqlite(folder, plan):
             click.echo(f"SQLite, {line}")
         if programs is None:
             raise click.ClickException("PostgreSQL is not installed, so its drills did not run.")
-        for line in on_postgres(folder, kills, stack.enter_context(Cluster(programs))):
+        for line in on_postgres(folder, plan, stack.enter_context(Cluster(programs))):
             click.echo(f"PostgreSQL, {line}")
 
 

@@ -61,7 +61,7 @@ def test_an_installed_server_runs_a_game_and_serves_its_contract_and_pages(
 
     server = start_server(sqlite_db, program=[str(home / "bin/durak")])
     with Http(server.url) as http:
-        table = http.table(rules={"points_to_win": 1})
+        table = http.table(rules={"points_to_win": 1, "deck_size": 24})
         assert table.play()["winners"] and verify(table.read("/record")).valid
         assert http.get("/openapi.yaml").text.splitlines()[1] == "openapi: '3.1.0'"
         for page in ("/", "/docs", "/rules", "/problems"):

@@ -11,7 +11,6 @@ import httpx
 
 from durak_api import Client
 
-_TABLES = 8
 _LONGEST_RUN_SECONDS = 1800
 
 
@@ -28,13 +27,13 @@ def wait_until(holds: Callable[[], bool], what: str, seconds: float = 60) -> Non
 
 
 class Players:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, tables: int) -> None:
         self.http = httpx.Client(base_url=url, timeout=30, trust_env=False)
         self._client = Client(url, patience=60)
         self._acknowledged: list[tuple[str, int, str]] = []  # the game, its version and its hash
         self._stopping = threading.Event()
-        self._threads = ThreadPoolExecutor(_TABLES)
-        self._tables = [self._threads.submit(self._play, seed) for seed in range(_TABLES)]
+        self._threads = ThreadPoolExecutor(tables)
+        self._tables = [self._threads.submit(self._play, seed) for seed in range(tables)]
 
     def __enter__(self) -> Self:
         return self

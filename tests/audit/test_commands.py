@@ -51,9 +51,10 @@ def test_json_lines_are_all_checked_whatever_is_wrong_with_one(save):
     assert result.exit_code == 1
 
 
+@pytest.mark.slow
 def test_a_url_a_saved_key_list_and_a_receipt_prove_the_most(shared_server, tmp_path):
     with Http(shared_server.url) as http:
-        table, other = http.table(rules={"points_to_win": 1}), http.table()
+        table, other = http.table(rules={"points_to_win": 1, "deck_size": 24}), http.table()
         table.play(3)
         for name, reply in [("mine", table.get("/receipt")), ("other", other.get("/receipt"))]:
             (tmp_path / name).write_text(reply.text, encoding="utf-16")
@@ -97,11 +98,13 @@ def test_replay_shows_no_placeholder_for_the_hidden_cards_of_an_unfinished_round
         assert result.exit_code == 0 and set() < cards_in(result.output) <= public
 
 
+@pytest.mark.slow
 def test_replay_marks_endgame_mistakes(save):
     result = durak("replay", save(record({"points_to_win": 1, "deck_size": 24})), "--analyze")
     assert re.search(r"This turns a (win|draw) into a (draw|loss)\. Better: ", result.output)
 
 
+@pytest.mark.slow
 def test_control_characters_in_a_name_cannot_alter_the_terminal(save, tmp_path):
     name = "\x1b[2J\x1b]0;x\x07\r\n\x9b\u202e[red]:smile:"
     hostile = record(names=[name, "B"])
@@ -128,7 +131,7 @@ def test_replay_works_in_a_console_that_has_no_suit_symbols(save, tmp_path):
 
 
 def test_export_writes_what_the_server_would_and_verify_reads_it(api, db, tmp_path):
-    tables = [api.table(), api.create(), api.table(rules={"points_to_win": 1})]
+    tables = [api.table(), api.create(), api.table(rules={"points_to_win": 1, "deck_size": 24})]
     tables[2].play()
     where = ("--db", db, "--key-file", tmp_path / "durak.key")
     assert durak("export", tables[0].id, *where).output == tables[0].get("/record").text

@@ -1,6 +1,7 @@
 """What a report says of who signed, pins, and the documented bytes of a signed move."""
 
 import json
+import random
 import re
 
 import pytest
@@ -27,7 +28,7 @@ VECTORS = json.loads(re.findall(r"```json\n(.*?)```", _PAGE, re.DOTALL)[1])
 def record(tmp_path_factory):
     """Seat 0 has signed, seat 1 has a key and has not acted, and seat 2 has no key."""
     folder = tmp_path_factory.mktemp("pins")
-    with Api(str(folder / "durak.db"), folder) as api:
+    with Api(str(folder / "durak.db"), folder, random_bytes=random.Random(1).randbytes) as api:
         table = signing_table(api, signers=[0, 1], rules={"players": 3}, deals=THREE)
         signed(table, 0, "attack 9C")
         return table.read("/record")

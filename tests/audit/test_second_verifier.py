@@ -86,6 +86,7 @@ def test_it_reproduces_the_test_vectors_in_the_docs():
     assert found == {name: vectors[name] for name in found}
 
 
+@pytest.mark.slow
 def test_both_accept_real_games_of_every_shape(api, record):
     shapes = [
         {"preset": "podkidnoy", "players": 3, "deck_size": 52},
@@ -107,6 +108,7 @@ def test_both_accept_real_games_of_every_shape(api, record):
     assert agreed_failures(records) == [None] * len(records)
 
 
+@pytest.mark.slow
 def test_both_accept_games_of_the_second_revision_and_hold_them_to_its_format(api):
     shapes = [
         {"preset": "classic"},
@@ -154,6 +156,7 @@ def test_both_name_the_same_things_as_not_proved(api):
         )
 
 
+@pytest.mark.slow
 def test_both_find_a_change_to_any_field_at_its_version(record):
     kinds = sorted({event["type"] for event in record["events"]})
     edits = {"version": 0, "type": "went_out", "at": "", "rule": "x", "data": {}, "hash": GENESIS}

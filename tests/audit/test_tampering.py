@@ -8,6 +8,7 @@ from durak_api.audit.format.signing import Signer
 from durak_api.util.times import format_time, parse_time
 from tests.support.api import KNOWN_DEAL, Api
 from tests.support.records import SHORT, SIGNER, first, forged, played, record
+from tests.support.sizes import sized
 
 HONEST = record()
 _FIRST_ROUND = HONEST["events"][3 : first(HONEST["events"], "round_ended")["version"]]
@@ -49,6 +50,11 @@ def each_change(container):
             holder[key] = kept
 
 
+def one_of_each_type(events):
+    """The first of each type."""
+    return list({event["type"]: event for event in reversed(events)}.values())
+
+
 def checks(findings):
     return {finding.check for finding in findings}
 
@@ -67,15 +73,18 @@ def test_an_honest_record_is_valid_and_the_report_says_what_was_not_proved():
 
 
 @pytest.mark.parametrize("players", [2, 3, 6])
+@pytest.mark.bulk
 def test_a_game_in_progress_is_valid_at_every_move(players):
     rules = {"preset": "perevodnoy", "players": players}
-    for moves in range(0, 130, 3):
+    for moves in range(0, 130, sized(12, full=3)):
         assert verify(record(rules, seed=moves, moves=moves)).valid
 
 
+@pytest.mark.bulk
 def test_changing_any_one_field_of_any_event_is_caught_at_that_event():
     changed = copy.deepcopy(IN_SECOND_ROUND)
-    for version, event in enumerate(changed["events"], 1):
+    for event in sized(one_of_each_type(changed["events"]), full=changed["events"]):
+        version = event["version"]
         for key in each_change(event):
             assert verify(changed).failure.version == version, (version, key)
     assert changed == IN_SECOND_ROUND
@@ -89,9 +98,11 @@ def test_changing_the_records_own_fields_is_caught():
         assert not verify(HONEST | extra).valid
 
 
+@pytest.mark.bulk
 def test_dropping_repeating_swapping_or_cutting_off_events_is_caught_where_it_happens():
     events = HONEST["events"]
-    for at in range(1, len(events) - 1):
+    every = range(1, len(events) - 1)
+    for at in sized([*every[:7], *every[7::30], every[-1]], full=every):
         before, (this, following), rest = events[:at], events[at : at + 2], events[at + 2 :]
         for changed, bad in [
             ([*before, following, *rest], at + 1),
@@ -102,9 +113,11 @@ def test_dropping_repeating_swapping_or_cutting_off_events_is_caught_where_it_ha
         assert verify(HONEST | {"events": before}).failure.version == at + 1
 
 
+@pytest.mark.bulk
 def test_an_operator_who_signs_again_cannot_change_anything_that_the_rules_decide():
     changed = record({"points_to_win": 1, "deck_size": 24})
-    for event in changed["events"][3:]:
+    decided = changed["events"][3:]
+    for event in sized(one_of_each_type(decided), full=decided):
         for key in each_change(event["data"]):
             assert not verify(forged(changed, lambda events: None)).valid, (event["version"], key)
 

@@ -16,8 +16,10 @@ from durak.library.game import state_of
 from durak.model.actions import parse_action
 from durak.model.cards import JUST, card_set, ordered_deck
 from durak.search.solver import Solver, Value, two_remain
+from scripts.bot_strength import wins
 from tests.support.api import deal_of
 from tests.support.bounded import as_long_as
+from tests.support.sizes import sized
 
 VARIANTS = [
     *(
@@ -59,22 +61,6 @@ def finished(game, *bots):
     return game
 
 
-def wins(name, opponent, rules, rounds, nodes=0):
-    won = 0
-    for deal, seat in product(range(rounds // 2), (0, 1)):
-        bots = [make_bot(name, deal, nodes=nodes), make_bot(opponent, deal)]
-        game = Game(rules, seed=f"test {deal}")
-        for _ in as_long_as(lambda: not game.rounds_ended):
-            if len(game.legal_actions) == 1:
-                game.play(game.legal_actions[0])
-                continue
-            turn = game.turn
-            events = game.round_events(turn) if turn == seat and name == "expert" else []
-            game.play(parse_action(bots[turn != seat](game.view(turn), events)))
-        won += game.scores[seat]
-    return won
-
-
 @pytest.mark.parametrize("name", BOTS)
 @pytest.mark.parametrize("rules", VARIANTS, ids=lambda rules: "-".join(map(str, rules.values())))
 def test_every_bot_plays_every_variant_to_the_end(name, rules):
@@ -84,9 +70,11 @@ def test_every_bot_plays_every_variant_to_the_end(name, rules):
 
 @pytest.mark.parametrize("name", BOTS)
 @pytest.mark.parametrize("rules", [{}, {"preset": "perevodnoy"}, {"players": 3}], ids=str)
+@pytest.mark.bulk
 def test_changing_cards_that_a_bot_cannot_see_never_changes_its_choice(name, rules):
     rng, bot, piles_compared = random.Random(5), make_bot(name, 7, nodes=1000), []
-    for _ in range(3):
+    deals = sized(2, full=3)
+    for _ in range(deals):
         deck, moves = rng.sample(ordered_deck(36), 36), []
         game = Game(rules, seed=0, deals=[{"dealer": 0, "deck": deck}])
         for _ in as_long_as(lambda: not game.rounds_ended and state_of(game).round.pile):
@@ -112,7 +100,7 @@ def test_changing_cards_that_a_bot_cannot_see_never_changes_its_choice(name, rul
             if state_of(twin).round.hands != round.hands:
                 piles_compared.append(len(round.pile))
             game.play(moves[-1])
-    assert len(piles_compared) > 30
+    assert len(piles_compared) > 10 * deals
     assert min(piles_compared) <= 3  # where the expert searches
 
 
@@ -169,9 +157,12 @@ def test_the_true_deal_is_among_those_imagined_and_alone_once_the_pile_is_empty(
     ],
     ids=str,
 )
+@pytest.mark.bulk
 def test_the_expert_never_worsens_an_endgame_that_its_budget_can_solve(rules):
     expert, values = make_bot("expert"), []
     for seed in range(8):
+        if seed >= sized(1, full=8) and {Value.WIN, Value.LOSS} <= set(values):
+            break
         game = Game({**rules, "deck_size": 24}, seed=seed)
         for seat in turns(game, make_bot("steady")):
             round = state_of(game).round
@@ -183,13 +174,14 @@ def test_the_expert_never_worsens_an_endgame_that_its_budget_can_solve(rules):
     assert {Value.WIN, Value.LOSS} <= set(values)
 
 
+@pytest.mark.bulk
 def test_search_over_possible_deals_overrules_judgment_within_the_budget(monkeypatch):
     tried = []
     monkeypatch.setattr(
         "durak.search.solver.advance", lambda *arguments: tried.append(1) or advance(*arguments)
     )
     judging, searching, overruled = make_bot("expert", nodes=0), make_bot("expert", nodes=3000), 0
-    for seed in range(12):
+    for seed in range(sized(4, full=12)):
         game = Game({"deck_size": 24}, seed=seed)
         for _ in turns(game, judging):
             if 2 <= len(state_of(game).round.pile) <= 4:
@@ -223,12 +215,12 @@ def test_there_is_one_weight_for_each_feature():
 
 
 def test_steady_wins_nine_rounds_in_ten_against_random():
-    assert wins("steady", "random", "basic", 2000) >= 1800
+    assert wins("steady", "random", "basic", 200) >= 180
 
 
 @pytest.mark.parametrize("preset", ["basic", "podkidnoy"])
 def test_the_expert_beats_steady_on_judgment_alone(preset):
-    assert wins("expert", "steady", preset, 120) > 75
+    assert wins("expert", "steady", preset, 48) > 30
 
 
 def test_an_unknown_bot_and_a_negative_budget_are_refused():

@@ -13,6 +13,7 @@ from durak.model.options import resolve_options
 from durak.model.state import Deal, Out, Tally, new_bout, new_round
 from durak.rules import rulebook
 from durak.search.solver import Solver, Value
+from tests.support.sizes import sized
 
 PLENTY = 1_000_000
 RULE_SETS = [
@@ -93,22 +94,25 @@ def check(solver, plain, round, seat):
     return value
 
 
-def test_the_solver_agrees_with_exhaustive_search_on_a_thousand_positions():
+@pytest.mark.bulk
+def test_the_solver_agrees_with_exhaustive_search_on_random_positions():
     rng, values = random.Random(1), Counter()
-    for index in range(1000):
+    positions = sized(3 * len(RULE_SETS), full=1000)
+    for index in range(positions):
         book = book_for(RULE_SETS[index % len(RULE_SETS)])
         values[check(Solver(book, PLENTY), Exhaustive(book), *small_position(rng, book))] += 1
-    assert min(values[value] for value in Value) >= 50
+    assert min(values[value] for value in Value) >= positions / 20
 
 
-@pytest.mark.parametrize(
-    ("cards", "rules"),
-    [
-        ("9C 9D 9H 9S JD JH JS", {}),
-        ("9C 9D 9H QC QD QH QS", {"defense": "any_suit"}),
-        ("9C 9D 9S 10C 10D 10H 10S", {"ending": "end_of_bout"}),
-    ],
-)
+CIRCLES = [
+    ("9C 9D 9H 9S JD JH JS", {}),
+    ("9C 9D 9H QC QD QH QS", {"defense": "any_suit"}),
+    ("9C 9D 9S 10C 10D 10H 10S", {"ending": "end_of_bout"}),
+]
+
+
+@pytest.mark.parametrize(("cards", "rules"), sized(CIRCLES[:1], full=CIRCLES))
+@pytest.mark.bulk
 def test_the_solver_agrees_with_exhaustive_search_where_transfers_circle(cards, rules):
     # One solver serves them all, so what it wrongly kept from one position would spoil another.
     book, cards = book_for({"transfer": True, "max_attacks": 2, **rules}), cards.split()
@@ -162,13 +166,15 @@ def test_every_budget_gives_the_right_answer_or_unknown():
         assert solver.solve(round, 0) == solution
 
 
+@pytest.mark.bulk
 def test_the_solver_agrees_with_exhaustive_search_under_the_house_options_and_at_larger_tables(
     monkeypatch,
 ):
     # Showing can circle until the round is drawn, and the plain search goes down every line.
     monkeypatch.setattr("durak.rules.chapters.ending.MAX_IDLE_BOUTS", 5)
     rng, values = random.Random(2), Counter()
-    for index in range(300):
+    positions = sized(len(RULE_SETS), full=300)
+    for index in range(positions):
         rules = {**RULE_SETS[index % len(RULE_SETS)], "players": 3, "throw_in_by": "neighbours"}
         book = book_for({**rules, "transfer_by_showing": rules["transfer"]})
         round, _ = small_position(rng, book_for({"ending": "end_of_bout"}), moves=[0])
@@ -183,7 +189,7 @@ def test_the_solver_agrees_with_exhaustive_search_under_the_house_options_and_at
             tally=Tally(0, 0, 0),
         )
         values[check(Solver(book, PLENTY), Exhaustive(book), round, first)] += 1
-    assert min(values[value] for value in Value) >= 15
+    assert min(values[value] for value in Value) >= positions / 20
 
 
 def test_a_round_with_three_players_still_in_is_refused():

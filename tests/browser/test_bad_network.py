@@ -1,17 +1,20 @@
 """A whole open game by touch, keyboard and mouse, through a proxy that drops and stalls."""
 
-import time
 from contextlib import suppress
 
+import pytest
 from playwright.sync_api import TimeoutError as Redrawn
 from playwright.sync_api import expect
 
 from durak_api import verify
 from tests.clients.flaky_proxy import STALLS, flaky_proxy
 from tests.support.api import Http
+from tests.support.bounded import as_long_as
+from tests.support.sizes import sized
 
 FAULTS = ("drop request", "drop reply", "cut reply", *STALLS)
 RULES = {"preset": "classic", "players": 4, "deck_size": 24, "points_to_win": 1}
+ENDGAME = {"hands": [["9C", "10D"], ["JC", "9D"], ["QD", "10C"], ["KS", "9S"]], "trump": "H"}
 GLANCE_MS = 1500
 # In the order in which a player would go for them.
 OFFERS = (
@@ -56,10 +59,12 @@ def take_what_is_offered(visitor, press):
             press(visitor, control)
 
 
+@pytest.mark.bulk
 def test_three_browsers_and_a_bot_finish_an_open_game(new_visitor, start_server, sqlite_db):
+    start = sized({"position": ENDGAME}, full={})
     server = start_server(sqlite_db, env={"DURAK_BOT_PAUSE_SECONDS": "0.2"})
     with Http(server.url) as http, flaky_proxy(server.port, 0.12, FAULTS) as (url, caused):
-        table = http.create(rules=RULES, signatures=True, seconds_per_move=8)
+        table = http.create(rules=RULES, signatures=True, seconds_per_move=8, **start)
         people = {
             new_visitor(url, width=360, height=640, has_touch=True): by_touch,
             new_visitor(url): by_keyboard,
@@ -70,11 +75,10 @@ def test_three_browsers_and_a_bot_finish_an_open_game(new_visitor, start_server,
             visitor.join(table, press.__name__)
         table.join(bot="steady")
 
-        give_up = time.monotonic() + 200
-        while table.view()["status"] != "finished":
-            assert time.monotonic() < give_up
+        for view in as_long_as(lambda: (now := table.view())["status"] != "finished" and now):
             for visitor, press in people.items():
                 take_what_is_offered(visitor, press)
+            table.events(after=view["version"], wait=0.5)  # rests while a request is stalled
 
         record, winners = table.read("/record"), table.view()["winners"]
         for seat, visitor in enumerate(people):

@@ -1,6 +1,5 @@
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.visitor import PLAIN_HOST, against_script
@@ -102,25 +101,27 @@ def test_a_connection_that_goes_silent_is_noticed_and_replaced_within_the_clock(
     expect(visitor.page.get_by_text("The server is not answering")).to_be_hidden()
 
 
-@pytest.mark.parametrize(
-    "answer",
-    [
-        {"status": 524, "body": "A timeout occurred"},
-        {"status": 200, "content_type": "text/html", "body": "<h1>Sign in to this network</h1>"},
-        *(
-            {"status": status, "content_type": PROBLEM, "json": {"status": status, "code": code}}
-            for status, code in ((500, "internal_error"), (429, "rate_limited"))
-        ),
-    ],
-    ids=lambda answer: answer["status"],
-)
-def test_one_bad_answer_to_a_poll_leaves_the_player_at_the_table(visitor, http, answer):
-    visitor.expect_failed_requests(answer["status"])
+BAD_ANSWERS = [
+    {"status": 524, "body": "A timeout occurred"},
+    {"status": 200, "content_type": "text/html", "body": "<h1>Sign in to this network</h1>"},
+    *(
+        {"status": status, "content_type": PROBLEM, "json": {"status": status, "code": code}}
+        for status, code in ((500, "internal_error"), (429, "rate_limited"))
+    ),
+]
+
+
+def test_a_bad_answer_to_a_poll_leaves_the_player_at_the_table(visitor, http):
     table = against_script(visitor, http, seat=1, deals=KNOWN_DEAL)
-    visitor.page.route("**/events?after=8&*", lambda route: route.fulfill(**answer), times=1)
-    with visitor.page.expect_response(lambda reply: "after=8&wait" in reply.url) as bad:
-        table.act(0, "attack 6C")
-    assert bad.value.status == answer["status"]
+    table.tokens[1] = visitor.stored(f"seats.{table.id}")[0]["token"]
+    for answer in BAD_ANSWERS:
+        visitor.expect_failed_requests(answer["status"])
+        with visitor.page.expect_response(lambda reply: "bad" in reply.headers) as bad:
+            marked = answer | {"headers": {"bad": "yes"}}
+            visitor.page.route("**/events?*", lambda route: route.fulfill(**marked), times=1)
+            table.act(*table.next_move())
+        assert bad.value.status == answer["status"]
+        visitor.sees_version(table.act(*table.next_move())["game"]["version"])
     table.act(0, "resign")
     visitor.sees("You win the game!")
 

@@ -74,8 +74,15 @@ def test_a_double_click_adds_one_bot(visitor, http):
     visitor.open("/")
     visitor.page.get_by_role("combobox", name="Players").select_option("4")
     visitor.press("Create table")
-    visitor.button("Add bot").first.dblclick(delay=120)
+    expect(visitor.button("Add bot")).to_have_count(3)
+    visitor.settled()
+    visitor.page.clock.install()
+    visitor.stop_time()
+    visitor.button("Add bot").first.click(force=True)
     expect(visitor.button("Add bot")).to_have_count(2)
+    visitor.page.clock.run_for(120)
+    visitor.button("Add bot").first.click(force=True)
+    visitor.page.clock.resume()
     visitor.settled()
     assert len(http.get(f"/v1/games/{visitor.game_id}").json()["players"]) == 2
 

@@ -24,6 +24,12 @@ STALLS = ("stall request", "stall reply")
 def flaky_proxy(port, rate=0.15, faults=FAULTS):
     """Yields its URL, and a count of the faults that it has caused to POSTs. Pages are spared."""
     rng, caused, late, closing_down = random.Random(0), Counter(), [], threading.Event()
+    # The nth POST always meets the same fault, however many polls the machine's speed puts between.
+    luck, drawing = {method: random.Random(method) for method in ("GET", "POST")}, threading.Lock()
+
+    def next_fault(method):
+        with drawing:
+            return luck[method].choice(faults) if luck[method].random() < rate else None
 
     def forward(method, path, body, headers):
         with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=60)) as upstream:
@@ -37,8 +43,7 @@ def flaky_proxy(port, rate=0.15, faults=FAULTS):
         def do_GET(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             request = (self.command, self.path, body, dict(self.headers))
-            is_unlucky = self.path.startswith("/v1/") and rng.random() < rate
-            fault = rng.choice(faults) if is_unlucky else None
+            fault = next_fault(self.command) if self.path.startswith("/v1/") else None
             caused[fault] += self.command == "POST"
             self.close_connection = fault in ("drop request", "drop reply", "cut reply", *STALLS)
             if fault == "stall request":

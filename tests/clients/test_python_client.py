@@ -4,10 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from durak import InvalidInput, make_bot
+from durak.model.cards import ordered_deck
 from durak_api import ApiError, Client, Unreachable, verify
 from scripts.harness.server import free_port
 from tests.clients.flaky_proxy import FAULTS, flaky_proxy
 from tests.support.api import KNOWN_DEAL
+from tests.support.sizes import sized
 
 SHORT = {"points_to_win": 1, "deck_size": 24}
 _ACTION_OF = {
@@ -25,10 +27,13 @@ def client(shared_server):
         yield connected
 
 
-def test_two_clients_finish_50_games_through_a_bad_network_with_no_action_lost_or_doubled(
+@pytest.mark.bulk
+def test_two_clients_finish_games_through_a_bad_network_with_no_action_lost_or_doubled(
     sqlite_db, start_server
 ):
-    def sit(client, game_id, seed):
+    games = sized(4, full=50)
+
+    def play(seat, seed):
         rng, chosen = random.Random(seed), []
 
         def bot(view, events):
@@ -40,15 +45,17 @@ def test_two_clients_finish_50_games_through_a_bad_network_with_no_action_lost_o
             chosen.append((view["version"] + 1, rng.choice(view["you"]["legal_actions"])))
             return chosen[-1][1]
 
-        seat = client.join(game_id, f"Player {seed}")
         assert seat.play(bot)["status"] == "finished"
         return [(version, seat.number, a["type"], a.get("card")) for version, a in chosen]
 
     def game(number):
         rules = {"preset": ["basic", "perevodnoy"][number % 2], **SHORT}
-        game_id = one.create_game(rules, visibility="public")["id"]
+        deck = random.Random(number).sample(ordered_deck(24), 24)
+        deals = [{"dealer": 0, "deck": deck}]
+        game_id = one.create_game(rules, visibility="public", deals=deals)["id"]
+        seated = [one.join(game_id, "One"), two.join(game_id, "Two")]
         with ThreadPoolExecutor(2) as seats:
-            mine, theirs = seats.map(sit, (one, two), [game_id] * 2, (number, 100 + number))
+            mine, theirs = seats.map(play, seated, (number, 100 + number))
         record = one.record(game_id)
         assert verify(record).valid
         assert sorted(mine + theirs) == [
@@ -64,9 +71,9 @@ def test_two_clients_finish_50_games_through_a_bad_network_with_no_action_lost_o
         Client(url) as one,
         Client(url) as two,
     ):
-        played = sorted(tables.map(game, range(50)))
+        played = sorted(tables.map(game, range(games)))
         assert sorted(listed["id"] for listed in one.games()) == played
-    assert all(caused[fault] > 10 for fault in FAULTS)
+    assert all(caused[fault] > games // 5 for fault in FAULTS)
 
 
 def test_a_bot_and_a_spectator_carry_on_through_a_server_restart(db, start_server):

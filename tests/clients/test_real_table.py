@@ -37,7 +37,7 @@ def old_bot(view, events):
 
 
 def test_existing_bots_finish_an_open_game_unchanged(shared_server):
-    rules = {**THREE, "transfer": True, "transfer_by_showing": True, "points_to_win": 2}
+    rules = {**THREE, "transfer": True, "transfer_by_showing": True}
     with ThreadPoolExecutor(3) as threads, Client(shared_server.url) as client:
         game = client.create_game(rules, deals=DEAL)["id"]
         seats = [client.join(game, name) for name in "ABC"]

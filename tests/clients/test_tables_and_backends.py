@@ -3,7 +3,6 @@ import sqlite3
 import subprocess
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import islice
@@ -18,6 +17,7 @@ from scripts.harness.documented import documented_backend
 from scripts.harness.server import DURAK, clean_env
 from tests.support.api import KNOWN_DEAL
 from tests.support.cli import durak
+from tests.support.sizes import sized
 from tests.support.together import eventually
 
 SHORT = {"preset": "podkidnoy", "points_to_win": 1, "deck_size": 24}
@@ -26,7 +26,7 @@ KEYS = ["1" * 64, "2" * 64]
 
 @pytest.fixture
 def client(shared_server):
-    with Client(shared_server.url, patience=10) as client:
+    with Client(shared_server.url, patience=60) as client:
         yield client
 
 
@@ -80,7 +80,7 @@ def test_the_public_feed_is_followed_from_a_cursor(client):
 
 @pytest.mark.parametrize("auto_pass", [False, True])
 def test_a_bot_is_spared_forced_passes_only_if_it_asks(client, auto_pass):
-    game = client.create_game({**SHORT, "deck_size": 36, "points_to_win": 2})
+    game = client.create_game(SHORT)
     seat, steady, choices = client.join(game["id"], "Me"), make_bot("steady", seed=1), []
     client.add_bot(game["id"])
 
@@ -93,32 +93,41 @@ def test_a_bot_is_spared_forced_passes_only_if_it_asks(client, auto_pass):
 
 
 class Silence(httpx.HTTPTransport):
-    """Swallows one request of each kind, as a network does that sends no reset."""
+    """Swallows one request of each kind, as a network does that sends no reset.
+
+    It notes how long the client would have waited, and spares the test that wait.
+    """
 
     def __init__(self):
         super().__init__()
-        self.swallowed = set()
+        self.seconds_lost = {}
 
     def handle_request(self, request):
         kind = request.url.path.rpartition("/")[2], float(request.url.params.get("wait", 0)) > 0
-        if kind in {("actions", False), ("events", True)} - self.swallowed:
-            self.swallowed.add(kind)
-            time.sleep(request.extensions["timeout"]["read"])
+        if kind in {("actions", False), ("events", True)} - self.seconds_lost.keys():
+            self.seconds_lost[kind] = request.extensions["timeout"]["read"]
             raise httpx.ReadTimeout("no answer")
         return super().handle_request(request)
 
 
-def test_a_swallowed_request_does_not_cost_a_seat_its_five_second_clock(client, shared_server):
-    game, network = client.create_game(SHORT, seconds_per_move=5), Silence()
-    with Client(shared_server.url, transport=network) as unlucky, ThreadPoolExecutor() as threads:
-        seats = [each.join(game["id"], "Player") for each in (unlucky, client)]
-        list(threads.map(lambda seat: seat.play(make_bot("steady", seed=1)), seats))
-    assert len(network.swallowed) == 2
-    assert "timed_out" not in {event["type"] for event in client.record(game["id"])["events"]}
+def test_a_swallowed_poll_and_a_swallowed_move_together_do_not_cost_a_seat_its_clock(
+    client, shared_server
+):
+    game, network = client.create_game(deals=KNOWN_DEAL, seconds_per_move=30)["id"], Silence()
+    with ThreadPoolExecutor() as threads, Client(shared_server.url, transport=network) as unlucky:
+        leader, defender = client.join(game, "Leader"), unlucky.join(game, "Defender")
+        playing = threads.submit(defender.play, make_bot("steady"))
+        eventually(lambda: network.seconds_lost)
+        leader.act("attack 6C")
+        eventually(lambda: leader.view()["version"] == 9)
+        leader.act("resign")
+        assert playing.result(60)["winners"] == [1]
+    assert len(network.seconds_lost) == 2 and sum(network.seconds_lost.values()) < 30
 
 
+@pytest.mark.bulk
 def test_the_documented_backend_is_killed_and_misses_or_repeats_no_event(shared_server, tmp_path):
-    tables, source = 25, documented_backend(shared_server.url)
+    tables, source = sized(6, full=25), documented_backend(shared_server.url)
     assert len(source.splitlines()) < 40
     command = [sys.executable, "-c", source, str(tables)]
 
@@ -127,7 +136,7 @@ def test_the_documented_backend_is_killed_and_misses_or_repeats_no_event(shared_
             exists = db.execute("SELECT 1 FROM sqlite_master").fetchall()
             return db.execute("SELECT game, version FROM events").fetchall() if exists else []
 
-    for enough in (1, 400):
+    for enough in (1, 16 * tables):
         with subprocess.Popen(command, cwd=tmp_path) as backend:
             try:
                 eventually(lambda: len(stored()) >= enough, 120)

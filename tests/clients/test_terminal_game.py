@@ -71,7 +71,14 @@ def test_a_game_started_on_a_server_gives_a_link_and_waits(play, shared_server, 
 
     with ThreadPoolExecutor() as threads:
         joined = threads.submit(guest)
-        output = play(shared_server.url, "--rule", "points_to_win=1", typed="1\n" * 2000)
+        output = play(
+            shared_server.url,
+            "--rule",
+            "points_to_win=1",
+            "--rule",
+            "deck_size=24",
+            typed="1\n" * 2000,
+        )
     assert f"{shared_server.url}/#/game/{joined.result()['id']}" in output
     assert "The game is over" in output
 

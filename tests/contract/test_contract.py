@@ -29,6 +29,7 @@ def test_a_generated_file_is_current(name):
     assert not stale, "run: python -m scripts.generate"
 
 
+@on_one_store
 def test_the_contract_is_valid_served_and_covers_every_api_route(api):
     schemathesis.openapi.from_path(CONTRACT).validate()
     assert api.get("/openapi.yaml").content == CONTRACT.read_bytes()
@@ -40,6 +41,7 @@ def test_the_contract_is_valid_served_and_covers_every_api_route(api):
     assert events.keys() == EVENT_CLASSES.keys()
 
 
+@on_one_store
 def test_responses_have_the_fields_of_their_schemas_and_no_others(api):
     seen, fixed = set(), {"transfer": True, "transfer_by_showing": True, "leaving": "ends_game"}
     for seed in range(4):

@@ -2,12 +2,14 @@ import json
 import re
 from collections import Counter
 
+import pytest
 import yaml
 
 from durak_api.http.app import OPERATIONS
 from tests.clients.gateways import answering
 from tests.contract.tools import documented, run
 from tests.support.cli import durak
+from tests.support.sizes import sized
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
@@ -17,11 +19,13 @@ def schemathesis(url, options, folder, then=""):
     return run("bash", "-c", f"{command} --generation-database none {options} {then}", cwd=folder)
 
 
+@pytest.mark.bulk
 def test_the_documented_command_passes_every_check_and_reaches_accepted_moves(
     sqlite_db, start_server, tmp_path
 ):
     server = start_server(sqlite_db, env={"DURAK_STREAM_SECONDS": "0.02"})
-    output = schemathesis(server.url, "--max-examples 25 --seed 1 --no-shrink", tmp_path)
+    examples = sized(5, full=25)
+    output = schemathesis(server.url, f"--max-examples {examples} --seed 1 --no-shrink", tmp_path)
     assert "✅ Stateful" in output
 
     requests = map(json.loads, server.log.read_text().splitlines()[1:])

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.api import problem
+from tests.support.api import on_one_store, problem
 
 JSON = {"Content-Type": "application/json"}
 BODIES = [
@@ -35,6 +35,7 @@ BODIES = [
 ]
 
 
+@on_one_store
 def test_a_bad_body_gets_a_4xx_that_names_the_cause_and_changes_nothing(api):
     table = api.create()
     for content, status, code, cause in BODIES:
@@ -43,6 +44,7 @@ def test_a_bad_body_gets_a_4xx_that_names_the_cause_and_changes_nothing(api):
     assert table.view()["version"] == 1
 
 
+@on_one_store
 def test_a_bad_field_is_named_by_its_path(api):
     for content, field in [
         (b'{"rules": {"players": 1e400}}', "rules.players"),
@@ -70,6 +72,7 @@ def test_a_bad_field_is_named_by_its_path(api):
         assert problem(table.post(0, action), 422, "invalid_field")["errors"][0]["field"] == field
 
 
+@on_one_store
 def test_a_bad_parameter_is_named(api):
     url = api.table().url
     for path in [
@@ -85,6 +88,7 @@ def test_a_bad_parameter_is_named(api):
         assert problem(api.get(path), 422, "invalid_field")["errors"][0]["field"] == name
 
 
+@on_one_store
 def test_unknown_routes_games_methods_and_media_types_get_problem_details(api):
     for path in ("/nowhere", "/v1//games", "/v1/games/", "/v1/rules/no-such-rule"):
         problem(api.get(path), 404, "not_found")
@@ -110,6 +114,7 @@ def test_a_name_comes_back_unchanged(start_api, name):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@on_one_store
 def test_a_body_saved_by_a_windows_tool_is_read(api, encoding):
     content = '{"name": "Зоя"}\r\n'.encode(encoding)
     reply = api.post(f"{api.create().url}/players", content=content, headers=JSON)

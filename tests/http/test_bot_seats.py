@@ -9,15 +9,17 @@ from durak_api.service.bots import budget as bot_budget
 from durak_api.service.bots import seats as bot_seats
 from durak_api.store.read_models.lobby import BOT_TURNS
 from scripts.random_play import random_rules
-from tests.support.api import KNOWN_DEAL, Api, problem
+from tests.support.api import KNOWN_DEAL, Api, on_one_store, problem
+from tests.support.sizes import sized
 from tests.support.together import eventually
 
 
 def finished(table):
-    return eventually(lambda: (view := table.view())["status"] == "finished" and view, 120)
+    return eventually(lambda: (view := table.view())["status"] == "finished" and view)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.bulk
+@pytest.mark.parametrize("seed", range(sized(1, full=3)))
 def test_bots_fill_any_table_and_their_moves_are_ordinary_events(start_api, seed):
     api, _second_server = start_api(), start_api()
     table = api.create(rules={**random_rules(random.Random(seed)), "points_to_win": 1})
@@ -28,6 +30,7 @@ def test_bots_fill_any_table_and_their_moves_are_ordinary_events(start_api, seed
     assert api.service.store.query(BOT_TURNS) == []
 
 
+@on_one_store
 def test_the_expert_thinks_in_another_process_and_its_games_can_be_analysed(api):
     table = api.create(rules={"points_to_win": 1, "deck_size": 24})
     table.join(bot="expert")
@@ -40,6 +43,7 @@ def test_the_expert_thinks_in_another_process_and_its_games_can_be_analysed(api)
     assert analysis["round"] == 1 and analysis["judged_moves"] > 0
 
 
+@on_one_store
 def test_a_bot_is_given_its_seats_view_and_events_and_nothing_more(api, monkeypatch):
     given = []
 
@@ -93,7 +97,7 @@ def test_tables_of_bots_share_a_budget_that_never_holds_back_a_persons_opponent(
     with Api(sqlite_db, tmp_path, bot_only_moves=rate) as api:
         tables = [bots_only(api, bot) for _ in range(5)]
         eventually(lambda: sum(map(moves_made, tables)) >= saved_up)
-        mine = api.create()
+        mine = api.create(deals=KNOWN_DEAL)
         mine.join("Person")
         mine.join(bot=bot)
         for _ in range(8):  # at the budget's rate, each reply would take a minute
@@ -115,6 +119,7 @@ def test_slow_moves_use_up_the_budget_by_their_time():
     assert 400 < budget.spend(seconds=101) <= 500
 
 
+@on_one_store
 def test_analysis_covers_only_ended_rounds_in_turn_order_and_is_cached(start_api):
     api = start_api(rate_limit=True, analysis_limit="1/hour")
     problem(api.table(rules={"order": "open"}).get("/analysis"), 409, "not_applicable")

@@ -14,6 +14,7 @@ from tests.support.bounded import as_long_as
 from tests.support.cli import durak
 from tests.support.hosting import free, hosted, invite, join_with, keyring, page, whole_feed
 from tests.support.raw_sql import damage, sql
+from tests.support.sizes import sized
 from tests.support.streams import open_streams
 from tests.support.together import eventually
 
@@ -79,6 +80,7 @@ def test_a_feed_ends_for_a_seat_when_it_is_freed(api):
     assert kinds == ["game_created", "player_joined", "player_left"]
 
 
+@pytest.mark.bulk
 def test_two_servers_append_at_once_and_a_reader_who_hops_between_them_misses_nothing(start_api):
     servers = [start_api(), start_api()]
     ring = keyring(servers[0])
@@ -92,7 +94,7 @@ def test_two_servers_append_at_once_and_a_reader_who_hops_between_them_misses_no
 
     feeds = {"public": [], "keyring": []}
     with ThreadPoolExecutor(6) as threads:
-        playing = [threads.submit(play, number) for number in range(12)]
+        playing = [threads.submit(play, number) for number in range(sized(6, full=12))]
         for turn in as_long_as(lambda: not all(each.done() for each in playing)):
             for name, feed in feeds.items():
                 cursor = feed[-1]["cursor"] if feed else "start"
@@ -136,7 +138,7 @@ def test_a_cursor_whose_event_the_store_has_lost_is_told_to_start_again(start_ap
     with ThreadPoolExecutor() as threads:
         query = {"cursor": lost["cursor"], "wait": 60}
         poll = threads.submit(api.get, "/v1/keyring/events", params=query, headers=ring)
-        eventually(lambda: open_streams(api) == 1 and api.service.follower._mark.position == 10)
+        eventually(lambda: open_streams(api) == 1 and api.service.follower._bookmark.position == 10)
         sql(db, "DELETE FROM durak_feeds WHERE place = 10")
         damage(db, table.id, 8, lambda state: None)
         problem(poll.result(30), 409, "stale_cursor")

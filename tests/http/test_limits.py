@@ -7,6 +7,7 @@ from durak_api.http.limits import client_of
 from tests.support.api import KNOWN_DEAL, on_one_store, problem
 
 
+@on_one_store
 def test_creating_and_joining_are_limited_but_a_legal_move_never_is(start_api):
     limits = {"create_limit": "1/hour", "join_limit": "2/hour", "refusal_limit": "1/hour"}
     api = start_api(rate_limit=True, **limits)
@@ -25,6 +26,7 @@ def test_creating_and_joining_are_limited_but_a_legal_move_never_is(start_api):
 
 
 @pytest.mark.parametrize(("proxies", "second"), [(0, 429), (1, 201)])
+@on_one_store
 def test_forwarded_headers_count_only_when_configured(start_api, proxies, second):
     api = start_api(rate_limit=True, create_limit="1/hour", trusted_proxies=proxies)
     statuses = [
@@ -111,6 +113,7 @@ def test_one_seat_cannot_store_refusals_without_bound_by_changing_address(start_
     problem(table.post(1, "take", key="b"), 429, "rate_limited")
 
 
+@on_one_store
 def test_one_address_cannot_take_every_stream(start_api):
     api = start_api(rate_limit=True, max_streams_per_client=1)
     table = api.table()
@@ -138,6 +141,7 @@ def test_the_cache_is_bounded_and_dropping_it_changes_nothing(start_api):
     assert none.service.cache.in_use() == []
 
 
+@on_one_store
 def test_a_game_longer_than_the_cache_is_not_replayed_for_every_move(start_api):
     api = start_api(cache_events=40)
     table = api.table()
@@ -145,6 +149,7 @@ def test_a_game_longer_than_the_cache_is_not_replayed_for_every_move(start_api):
     assert api.service.cache.find(table.id).version == version > 40
 
 
+@on_one_store
 def test_arranged_decks_count_towards_the_cache(start_api):
     api = start_api(cache_events=600)
     for _ in range(4):

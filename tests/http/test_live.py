@@ -7,7 +7,9 @@ from itertools import islice
 
 import pytest
 
+from scripts.harness.server import Server
 from tests.support.api import KNOWN_DEAL, Http, problem
+from tests.support.sizes import sized
 from tests.support.streams import messages, open_streams
 from tests.support.together import eventually
 
@@ -18,13 +20,28 @@ def public(events):
     return [{name: value for name, value in e.items() if name != "private"} for e in events]
 
 
+@pytest.fixture(scope="module", params=["sqlite", "postgres"])
+def db(request, tmp_path_factory):
+    if request.param == "postgres":
+        return request.getfixturevalue("cluster").new_database()
+    return str(tmp_path_factory.mktemp("live") / "durak.db")
+
+
+@pytest.fixture(scope="module")
+def server(db, tmp_path_factory):
+    env = {"DURAK_HEARTBEAT_SECONDS": "0.1", "DURAK_MAX_STREAMS": "5"}
+    with Server(db, tmp_path_factory.mktemp("live"), env=env) as running:
+        yield running
+
+
 @pytest.fixture
-def http(db, start_server):
-    server = start_server(db, env={"DURAK_HEARTBEAT_SECONDS": "0.1", "DURAK_MAX_STREAMS": "5"})
+def http(server):
     with Http(server.url) as client:
+        eventually(lambda: open_streams(client) == 0)
         yield client
 
 
+@pytest.mark.bulk
 def test_a_stream_is_filtered_resumes_anywhere_and_ends_with_the_game(http):
     table = http.table(rules=SHORT)
     url = f"{table.url}/stream"
@@ -38,7 +55,7 @@ def test_a_stream_is_filtered_resumes_anywhere_and_ends_with_the_game(http):
         whole = public(table.events())
         assert public([*start, *stream]) == whole
 
-    for after in range(len(whole)):
+    for after in [*range(0, len(whole), sized(10, full=1)), len(whole) - 1]:
         resumed = http.get(url, params={"after": 1}, headers={"Last-Event-ID": str(after)})
         assert public(messages(resumed)) == whole[after:]
     assert http.get(url, params={"after": len(whole)}).status_code == 204
@@ -52,7 +69,7 @@ def test_a_long_poll_returns_with_the_next_event_or_empty_when_time_is_up(http):
         waiting = threads.submit(table.events, 1, after=7, wait=60)
         eventually(lambda: open_streams(http) == 1)
         played = table.act(0, "attack 6C")["events"]
-        assert waiting.result(20) == played
+        assert waiting.result(60) == played
     page = table.read("/events", after=2, limit=3)
     assert ([event["version"] for event in page["events"]], page["version"]) == ([3, 4, 5], 8)
 

@@ -78,9 +78,9 @@ def test_every_page_of_events_and_the_record_match_the_game_that_was_played(api,
 
 
 @on_one_store
-def test_a_past_view_is_what_the_player_saw_at_the_time(api, db):
+def test_a_past_view_is_what_the_player_saw_at_the_time(api, db, long_game):
     seen = [stalled_game(events).view(2) for events in (100, 255, 256, 257, 4096, 4300)]
-    table = stored_table(api, db, stalled_game(5500))
+    table = stored_table(api, db, long_game)
     for view in seen:
         past = table.view(2, version=view["version"])
         assert past["hash"] == table.events(after=view["version"] - 1, limit=1)[0]["hash"]
@@ -98,10 +98,13 @@ def test_readers_of_a_cold_game_share_one_load(api, db, long_game):
 @on_one_store
 def test_readers_who_waited_for_one_load_go_on_in_turn(api, db, long_game, monkeypatch):
     table, gave_way = stored_table(api, db, long_game), set()
+    arrived = []
+    api.event_hooks = {"request": [arrived.append]}
 
     def give_way():
         gave_way.add(threading.current_thread())
-        time.sleep(0.02)  # so the load is still going when the last reader comes
+        eventually(lambda: len(arrived) == 8)
+        time.sleep(0.02)  # at each slice of the load, so that the last reader gets to its lock
 
     monkeypatch.setattr(cache, "give_way", give_way)
     together(*[table.view] * 8)
@@ -124,6 +127,7 @@ def test_old_events_that_are_damaged_after_the_load_are_not_served(api, db, long
     assert "version 50" in problem(table.get("/events"), 500, "game_damaged")["detail"]
 
 
+@pytest.mark.slow
 def test_a_stream_from_the_start_sends_every_event_and_then_follows(
     sqlite_db, start_server, long_game
 ):
@@ -137,6 +141,7 @@ def test_a_stream_from_the_start_sends_every_event_and_then_follows(
         assert verify(table.read("/record")).valid
 
 
+@pytest.mark.slow
 def test_a_worker_answers_a_later_request_while_it_loads_a_long_game(
     sqlite_db, start_server, long_game
 ):
@@ -173,6 +178,7 @@ def test_a_repeat_gets_its_first_reply_after_that_has_left_memory(start_api):
 
 
 @on_one_store
+@pytest.mark.slow
 def test_a_round_that_has_left_memory_is_analysed_whole(start_api, db):
     game = Game({"deck_size": 24, "points_to_win": 3}, seed=1)
     for _ in range(5000):

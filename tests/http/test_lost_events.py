@@ -156,6 +156,7 @@ def test_a_failover_to_a_replica_that_is_two_events_behind(cluster, start_server
         server.kill()
 
 
+@pytest.mark.slow
 def test_an_sqlite_file_that_is_replaced_by_its_backup(sqlite_db, start_server, tmp_path):
     backup = tmp_path / "backup.db"
 

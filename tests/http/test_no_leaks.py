@@ -6,6 +6,7 @@ The twins run on separate stores with the same clock and ids, so even their hash
 import random
 import re
 from contextlib import ExitStack
+from functools import cache
 from itertools import count, product
 
 import pytest
@@ -22,9 +23,10 @@ from tests.support.api import Api
 from tests.support.bounded import as_long_as
 from tests.support.hosting import bearer, keyring, try_join
 from tests.support.knowledge import Knowledge
+from tests.support.sizes import sized
 
 _TIMINGS = re.compile(rb"^durak_\w+_(bucket|sum|created)\b.*\n", re.MULTILINE)
-_STREAM_COMMENTS = re.compile(rb": heartbeat\n\n")  # their number depends on timing
+_HEARTBEAT = b": heartbeat\n\n"
 _WITHOUT_A_BODY = ("free_seat", "cancel_game", "create_keyring")
 _REPLACING = ("replace_token", "replace_keyring_token")  # last, since the old token is then void
 _CUT = ("2S", "AS", "KS", "QS", "JS", "10S")  # seat 0 deals
@@ -147,6 +149,18 @@ def requests_for(app, table, version):
                     )
 
 
+def all_there_is(reply):
+    """A stream stays open, but sends a heartbeat only once it has no more events."""
+    if not reply.headers.get("Content-Type", "").startswith("text/event-stream"):
+        return reply.read()
+    content = b""
+    for chunk in reply.iter_bytes():
+        content += chunk
+        if content.endswith(_HEARTBEAT):
+            break
+    return content
+
+
 def all_that_is_seen(api, rules, moves, reader):
     """At a table of revision 2 the reader is its host, or acts through a keyring."""
     hosted = rules.get("order") == "open" or rules.get("preset") == "classic"
@@ -173,9 +187,9 @@ def all_that_is_seen(api, rules, moves, reader):
             sent = {"json": body, "headers": headers}
             if isinstance(body, str):
                 sent = {"content": body, "headers": headers | {"Content-Type": "text/plain"}}
-            reply = api.request(method, path, params=query, **sent)
+            with api.stream(method, path, params=query, **sent) as reply:
+                content = _TIMINGS.sub(b"", all_there_is(reply))
             shown = {k: v for k, v in reply.headers.items() if k not in ("date", "content-length")}
-            content = _TIMINGS.sub(b"", _STREAM_COMMENTS.sub(b"", reply.content))
             seen.append((method, path, query, body, reply.status_code, shown, content))
             if path.endswith(f"{table.id}/token") and reply.is_success:
                 table.tokens[reader] = reply.json()["token"]
@@ -188,6 +202,7 @@ def twin_apis(request, tmp_path):
     numbers = count()
 
     def start(decks, store):
+        @cache
         def chance(secret):
             seeds = {n: SeedChain(secret).seed(n) for n in (1, 2)}
             return StatedChance(seeds, dict(enumerate(map(tuple, decks), 1)), [_CUT])
@@ -196,7 +211,7 @@ def twin_apis(request, tmp_path):
         if store == "postgres":
             db = request.getfixturevalue("cluster").new_database()
         fixed = {"clock": lambda: 1_800_000_000_000, "random_bytes": random.Random(1).randbytes}
-        return started.enter_context(Api(db, tmp_path, chance, stream_seconds=0.1, **fixed))
+        return started.enter_context(Api(db, tmp_path, chance, heartbeat_seconds=0.01, **fixed))
 
     with ExitStack() as started:
         yield start
@@ -212,24 +227,33 @@ _REAL_TABLE = {
 }
 CASES = [
     ({"deck_size": 36}, 0, 0, "sqlite"),
-    ({"deck_size": 36}, None, 1, "sqlite"),
-    ({"deck_size": 36}, 1, 1, "postgres"),
-    (_TEAMS, 2, 0, "postgres"),
+    (_TEAMS, 2, 1, "postgres"),
     (_REAL_TABLE, 0, 0, "sqlite"),
     (_REAL_TABLE | {"throw_in_by": "neighbours", "next_leader": "lowest_trump"}, None, 1, "sqlite"),
+]
+MORE_CASES = [
+    (_TEAMS, 2, 0, "postgres"),
+    ({"deck_size": 36}, None, 1, "sqlite"),
+    ({"deck_size": 36}, 1, 1, "postgres"),
     *((random_rules(random.Random(n)), [0, 1, None][n % 3], n % 2, "sqlite") for n in range(3)),
 ]
 
 
-@pytest.mark.parametrize(("rules", "reader", "rounds_before", "store"), CASES)
-def test_hidden_cards_change_no_byte_on_any_route(twin_apis, rules, reader, rounds_before, store):
+@pytest.mark.bulk
+@pytest.mark.parametrize(
+    ("rules", "reader", "rounds_before", "db"), sized(CASES, full=CASES + MORE_CASES)
+)
+def test_hidden_cards_change_no_byte_on_any_route(twin_apis, rules, reader, rounds_before, db):
     rules = {**rules, "points_to_win": 3}
     both, moves = twins(rules, reader, random.Random(str(rules)), rounds_before)
     (one, seen_one), (two, seen_two) = (
-        all_that_is_seen(twin_apis(decks, store), rules, moves, reader) for decks in both
+        all_that_is_seen(twin_apis(decks, db), rules, moves, reader) for decks in both
     )
     for here, there in zip(seen_one, seen_two, strict=True):
         assert here == there, f"{here[:4]} differs"
+
+    last = b"id: %d\n" % one.view()["version"]
+    assert any(each[1] == f"{one.url}/stream" and last in each[-1] for each in seen_one)
 
     # The twins do differ: for a partner, among others.
     seats = [0] if rules.get("teams") and reader == 2 else range(one.players)
@@ -242,6 +266,7 @@ def test_hidden_cards_change_no_byte_on_any_route(twin_apis, rules, reader, roun
         assert hidden not in everything
 
 
+@pytest.mark.slow
 def test_a_route_that_leaks_would_be_caught(twin_apis):
     rules = {"deck_size": 36}
     both, moves = twins(rules, 0, random.Random(1), 0)
@@ -259,6 +284,7 @@ def test_a_route_that_leaks_would_be_caught(twin_apis):
 
 
 @pytest.mark.parametrize("kind", ["cards_drawn", "cards_dealt"])
+@pytest.mark.slow
 def test_showing_a_seat_the_cards_of_others_would_be_caught(twin_apis, monkeypatch, kind):
     honest = wire.private_data
 

@@ -61,6 +61,7 @@ def longest_stretch(work):
     return max(stretches), result
 
 
+@pytest.mark.slow
 def test_the_benchmark_has_a_case_for_every_route(heavy):
     api, cases = heavy
     router, reached = api.app.url_map.bind("durak"), set()
@@ -70,6 +71,7 @@ def test_the_benchmark_has_a_case_for_every_route(heavy):
     assert {operation.handler.__name__ for operation in OPERATIONS} <= reached
 
 
+@pytest.mark.slow
 def test_no_case_of_the_benchmark_works_long_without_giving_way(heavy, monkeypatch):
     api, cases = heavy
 
@@ -118,6 +120,7 @@ def test_a_move_with_more_cards_than_any_deck_is_refused_before_it_is_tried():
 
 
 @on_one_store
+@pytest.mark.slow
 def test_a_keyrings_page_keeps_to_its_size_and_the_next_goes_on_from_it(api):
     ring, tables = keyring(api), [api.create(**largest_game()) for _ in range(20)]
     for table in tables:

@@ -5,7 +5,8 @@ from functools import partial
 import pytest
 
 from durak_api import verify
-from tests.support.api import deal_of, problem
+from tests.support.api import deal_of, on_one_store, problem
+from tests.support.sizes import sized
 from tests.support.together import eventually, together
 
 # Hearts are trumps. Seat 0 leads against seat 1, and everyone holds a seven.
@@ -17,7 +18,7 @@ HANDS = [
 ]
 DEAL = deal_of(HANDS, trump="AH")
 FOUR = {"preset": "classic", "players": 4}
-TRIES = 6
+TRIES = sized(2, full=6)
 
 
 @pytest.fixture
@@ -53,6 +54,7 @@ def race(tables, *moves):
     return tuple(r.json().get("rule") or r.json().get("code", "ok") for r in replies)
 
 
+@pytest.mark.bulk
 def test_of_three_cards_thrown_at_the_last_free_place_two_are_refused_by_the_limit(servers):
     hands = [HANDS[0], "8S 6D 8D 8H 9D KD", HANDS[2], "7C 9S 10S JS QS KS"]
     for _ in range(TRIES):
@@ -76,6 +78,7 @@ def test_of_three_cards_thrown_at_the_last_free_place_two_are_refused_by_the_lim
     ],
     ids=["a take", "a take that ends the bout", "a pass", "a transfer"],
 )
+@pytest.mark.bulk
 def test_a_throw_in_that_races_another_move_ends_in_a_legal_log(
     servers, before, rules, rival, possible
 ):
@@ -99,6 +102,7 @@ def test_a_delayed_action_cannot_land_on_the_next_bout_and_is_not_spoilt_within_
     )
 
 
+@on_one_store
 def test_bouts_are_numbered_through_the_whole_game(api):
     table = api.table(rules={"order": "open", "deck_size": 24})
     view = table.play(until=lambda view: view["round"]["number"] == 2)
@@ -107,6 +111,7 @@ def test_bouts_are_numbered_through_the_whole_game(api):
     assert view["round"]["bout"] == kinds.count("bout_ended") + ended_in_mid_bout + 1
 
 
+@on_one_store
 def test_several_cards_are_played_all_or_none_and_a_defense_names_its_attack(api):
     table = api.table(rules=FOUR, deals=DEAL)
     refused = table.post(0, {"type": "attack", "cards": ["7S", "10C"]})
@@ -142,6 +147,7 @@ def against_a_bot_that_leads(api, **body):
     return table
 
 
+@on_one_store
 def test_a_bot_leaves_the_last_place_open_while_a_person_may_throw_in(start_api):
     table = against_a_bot_that_leads(start_api(bot_pause_seconds=3600))
     assert table.view()["round"]["turn"] == 0
@@ -149,6 +155,7 @@ def test_a_bot_leaves_the_last_place_open_while_a_person_may_throw_in(start_api)
     table.act(2, "attack 7D", expected_bout=1)
 
 
+@on_one_store
 def test_a_bot_goes_on_when_people_have_passed_or_its_pause_is_over(start_api):
     patient = against_a_bot_that_leads(start_api(bot_pause_seconds=3600))
     version = patient.act(2, "end_attack")["game"]["version"]
@@ -158,6 +165,7 @@ def test_a_bot_goes_on_when_people_have_passed_or_its_pause_is_over(start_api):
     eventually(lambda: len(hurried.view()["round"]["table"]) == 2)
 
 
+@on_one_store
 def test_a_bot_plays_for_a_player_who_leaves_and_the_others_can_win(start_api):
     api = start_api(bot_pause_seconds=0)
     table = api.table(rules={**FOUR, "points_to_win": 1, "deck_size": 24}, visibility="public")
@@ -176,7 +184,7 @@ def test_a_bot_plays_for_a_player_who_leaves_and_the_others_can_win(start_api):
         view = table.play(until=lambda view: view["round"]["turn"] == defender)
         return view["status"] == "finished" and view
 
-    end = eventually(finished, seconds=120)
+    end = eventually(finished)
     assert end["winners"] and defender not in end["winners"]
     assert end["players"][defender]["score"] == 0
     report = verify(table.read("/record"))
@@ -198,6 +206,7 @@ def test_a_claim_against_a_late_thrower_only_passes_for_them(api):
     assert verify(table.read("/record")).valid
 
 
+@on_one_store
 def test_analysis_is_refused_in_open_play_with_the_reason_and_offered_at_a_larger_table(api):
     refused = problem(
         api.table(rules={"preset": "classic"}).get("/analysis"), 409, "not_applicable"

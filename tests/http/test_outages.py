@@ -115,21 +115,27 @@ def test_a_store_that_answers_but_takes_no_move_stops_the_clock(start_api, monke
 
 
 @pytest.mark.parametrize("how", ["paused", "killed"])
+@pytest.mark.slow
 def test_a_real_server_that_is_away_for_longer_than_the_clock_costs_nobody_the_game(
     sqlite_db, start_server, how
 ):
     server = start_server(sqlite_db)
     with Http(server.url) as http:
-        table = http.table(deals=KNOWN_DEAL, seconds_per_move=5)
+        table = http.table(deals=KNOWN_DEAL, seconds_per_move=4)
         deadline = parse_time(table.view()["deadline"])
         if how == "paused":
             with server.paused():
-                time.sleep(6)
+                time.sleep(5)
         else:
             server.kill()
-            time.sleep(6)
+            time.sleep(5)
             server.start()
-        assert too_soon(table.post(1, "claim_timeout"))
-        assert parse_time(table.view()["deadline"]) >= deadline + 6000
-        [claim] = eventually(lambda: table.view(1)["you"]["legal_actions"])
-        assert table.act(1, claim)["game"]["winners"] == [1]
+
+        # Claims are made without pause, and judged by the time in the log.
+        def accepted_claim():
+            reply = table.post(1, "claim_timeout")
+            return reply.json() if reply.is_success or not too_soon(reply) else None
+
+        won = eventually(accepted_claim)
+        assert won["game"]["winners"] == [1]
+        assert parse_time(won["events"][0]["at"]) >= deadline + 5000

@@ -1,12 +1,13 @@
 """Rule packs at a server, and in the commands that read its games."""
 
 import json
+from contextlib import chdir
 
 import pytest
 
 from durak.rules.packs import LOADED
 from durak_api import verify
-from tests.support.api import Http, problem
+from tests.support.api import Http, on_one_store, problem
 from tests.support.cli import durak, durak_process
 from tests.support.packs import DEAL, FRAGILE, changed
 from tests.support.together import eventually
@@ -14,6 +15,7 @@ from tests.support.together import eventually
 CHOSEN = {"packs": ["spades"], "points_to_win": 1}
 
 
+@pytest.mark.slow
 def test_the_documented_pack_is_served_played_listed_cited_and_verified(
     write_pack, sqlite_db, start_server, tmp_path
 ):
@@ -43,24 +45,28 @@ def test_the_documented_pack_is_served_played_listed_cited_and_verified(
         problem(bots.get("/analysis"), 409, "not_applicable")
 
     def run(*arguments):
-        return durak_process(*arguments, cwd=tmp_path)
+        """Each command starts as a process of its own would, with no pack loaded."""
+        LOADED.clear()
+        with chdir(tmp_path):
+            return durak(*arguments)
 
-    checked = run("verify", "game.json", "--rule-pack", "spades")
+    checked = durak_process("verify", "game.json", "--rule-pack", "spades", cwd=tmp_path)
     assert checked.returncode == 0 and "with the pack spades 1" in checked.stdout
     unchecked = run("verify", "game.json")
-    assert unchecked.returncode == 2 and "moves cannot be checked" in unchecked.stderr
+    assert unchecked.exit_code == 2 and "moves cannot be checked" in unchecked.stderr
     for name, line in (("game.json", "The game is over"), ("unfinished.json", "attacks with 9")):
         told, trusted = run("replay", name, "--rule-pack", "spades.py"), run("replay", name)
-        assert (told.returncode, trusted.returncode, told.stderr) == (0, 0, "")
+        assert (told.exit_code, trusted.exit_code, told.stderr) == (0, 0, "")
         assert line in told.stdout and trusted.stdout == told.stdout
         assert "not loaded" in trusted.stderr
     audits = [run("audit", "--db", sqlite_db, *flags) for flags in ((), ("--rule-pack", "spades"))]
-    assert [(done.returncode, done.stdout.count("UNCHECKED")) for done in audits] == [
+    assert [(done.exit_code, done.stdout.count("UNCHECKED")) for done in audits] == [
         (2, 2),
         (0, 0),
     ]
 
 
+@on_one_store
 def test_a_record_that_breaks_a_packs_rule_is_invalid_under_that_rule(write_pack, start_api):
     lenient = changed("sight.against.endswith", "sight.pile_count == 0 and sight.against.endswith")
     table = start_api(rule_packs=write_pack(lenient, "lenient")).table(rules=CHOSEN, deals=DEAL)
@@ -72,6 +78,7 @@ def test_a_record_that_breaks_a_packs_rule_is_invalid_under_that_rule(write_pack
     assert (failure.version, failure.rule) == (9, "spades-need-spades")
 
 
+@on_one_store
 def test_a_tampered_record_is_invalid_even_without_its_pack(write_pack, start_api, tmp_path):
     record = start_api(rule_packs=write_pack()).table(rules=CHOSEN).read("/record")
     LOADED.clear()
@@ -124,6 +131,7 @@ def test_a_server_without_the_pack_shows_its_games_and_starts_none(write_pack, s
     problem(bare.post("/v1/games", json={"rules": {"packs": ["../x"]}}), 422, "invalid_field")
 
 
+@pytest.mark.slow
 def test_rules_test_passes_a_sound_pack_and_a_server_refuses_an_unsound_one(write_pack, tmp_path):
     passed = durak("rules", "test", write_pack(), "--rounds", 30)
     assert (passed.exit_code, passed.output) == (
@@ -138,15 +146,17 @@ def test_rules_test_passes_a_sound_pack_and_a_server_refuses_an_unsound_one(writ
 
 
 @pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.slow
 def test_the_arena_plays_under_a_pack(write_pack, tmp_path, workers):
     write_pack()
-    flags = ("--rounds", 4, "--workers", workers, "--json", "--save", "out")
+    flags = ("--rounds", 4, "--nodes", 200, "--workers", workers, "--json", "--save", "out")
     done = durak_process("arena", "expert", "steady", "--rule-pack", "spades", *flags, cwd=tmp_path)
     assert json.loads(done.stdout)["rules"]["packs"] == ["spades"]
     assert "not exact here" in done.stderr
     assert verify(tmp_path / "out/round-0001.json", packs=["spades"]).valid
 
 
+@pytest.mark.slow
 def test_a_person_plays_under_a_pack_in_the_terminal(write_pack, tmp_path, sqlite_db, start_server):
     write_pack()
     server = start_server(sqlite_db, env={"DURAK_RULE_PACKS": "spades"})

@@ -8,6 +8,7 @@ from scripts.random_play import random_rules
 from tests.support.api import KNOWN_DEAL, on_one_store, problem
 from tests.support.bounded import as_long_as
 from tests.support.recorded import ROUNDS, deals, listed, losers, losers_in, steps
+from tests.support.sizes import sized
 
 
 def test_a_new_game_waits_and_the_last_seat_starts_the_deal(api):
@@ -48,12 +49,14 @@ def test_a_refusal_names_its_rule_lists_what_is_legal_and_changes_nothing(api):
     assert table.events(1) == before
 
 
+@on_one_store
 def test_every_past_version_is_shown_as_it_was(api):
     table, seen = api.table(rules={"points_to_win": 2, "deck_size": 24}), {}
     for _ in as_long_as(lambda: not seen or seen[max(seen)]["status"] == "playing"):
         view = table.view(0)
         seen[view["version"]] = view
-        table.play(1, seed=len(seen))
+        if view["status"] == "playing":
+            table.act(*table.next_move())
     assert seen[max(seen)]["round"]["number"] >= 2
     for version, event in enumerate(table.events(), 1):
         then = table.view(0, version=version)
@@ -65,6 +68,7 @@ def test_every_past_version_is_shown_as_it_was(api):
     problem(table.get(version=max(seen) + 1), 404, "not_found")
 
 
+@on_one_store
 def test_cards_are_revealed_only_once_their_round_has_ended(api):
     table = api.table(deals=KNOWN_DEAL)
     problem(table.get(reveal=True), 409, "round_not_ended")
@@ -90,6 +94,7 @@ def test_only_a_token_of_this_game_acts(api):
     assert table.view()["you"] is None and table.view()["version"] == 7
 
 
+@on_one_store
 def test_a_full_table_and_a_wrong_commitment_are_refused_by_rule(api):
     full = api.post(f"{api.table().url}/players", json={"name": "Third"})
     assert problem(full, 409, "rule_violation")["rule"] == "seat-must-be-free"
@@ -129,16 +134,19 @@ def test_resigning_ends_the_game_and_reveals_the_seed_or_cancels_before_the_deal
         ({"deals": [{**KNOWN_DEAL[0], "dealer": 2}]}, "arranged-deal-must-be-whole", "dealer 2"),
     ],
 )
+@on_one_store
 def test_what_cannot_go_together_is_refused_with_the_reason(api, body, rule, cause):
     refusal = problem(api.post("/v1/games", json=body), 409, "rule_violation")
     assert refusal["rule"] == rule and cause in refusal["detail"]
 
 
+@on_one_store
 def test_an_arranged_game_says_so_and_its_decks_are_public(api):
     table = api.table(deals=KNOWN_DEAL)
     assert table.view()["arranged"] and table.events()[0]["data"]["deals"] == KNOWN_DEAL
 
 
+@on_one_store
 def test_the_rules_route_gives_exactly_the_rules_in_force(api):
     def ids(**query):
         return {rule["id"] for rule in api.get("/v1/rules", params=query).json()["rules"]}
@@ -153,26 +161,30 @@ def test_the_rules_route_gives_exactly_the_rules_in_force(api):
     assert {"name": "teams"}.items() <= presets["options"][2].items()
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.bulk
+@pytest.mark.parametrize("seed", range(sized(3, full=6)))
+@on_one_store
 def test_a_client_that_only_posts_legal_actions_plays_any_variant(api, seed):
     table = api.table(rules={**random_rules(random.Random(seed)), "points_to_win": 1})
     assert table.play(seed=seed)["winners"]
     assert verify(table.get("/record").content).valid
 
 
+# tests/rules plays them all in the library. The sample has the first of each kind.
+@pytest.mark.bulk
 @on_one_store
-@pytest.mark.parametrize("part", range(4))
-def test_the_recorded_rounds_play_the_same_over_http(api, part):
-    for recorded in (case.values[0] for case in ROUNDS[part::4]):
-        table = api.table(rules=recorded["rules"], deals=deals(recorded))
-        for step in steps(recorded):
-            views = [table.view(seat) for seat in range(table.players)]
-            assert (views[0]["round"]["turn"], views[0]["last_result"]) == (step.turn, None)
-            assert list(map(listed, views)) == step.legal
-            table.act(step.seat, step.action)
-        assert losers_in(table.events()) == losers(recorded)
+@pytest.mark.parametrize("recorded", sized([r for r in ROUNDS if r.id.endswith("-1")], full=ROUNDS))
+def test_the_recorded_rounds_play_the_same_over_http(api, recorded):
+    table = api.table(rules=recorded["rules"], deals=deals(recorded))
+    for step in steps(recorded):
+        views = [table.view(seat) for seat in range(table.players)]
+        assert (views[0]["round"]["turn"], views[0]["last_result"]) == (step.turn, None)
+        assert list(map(listed, views)) == step.legal
+        table.act(step.seat, step.action)
+    assert losers_in(table.events()) == losers(recorded)
 
 
+@on_one_store
 def test_a_browser_on_another_origin_may_call_and_read_errors(api):
     origin = {"Origin": "https://client.example"}
     asked = {"Access-Control-Request-Method": "POST"}

@@ -21,6 +21,7 @@ def best_move(view, events):
     return solve(imagine(view, events, seed=0)).best_moves[0]
 
 
+@pytest.mark.slow
 def test_a_puzzle_is_won_against_the_expert_and_its_record_verifies(shared_server):
     with Client(shared_server.url) as client:
         game = client.create_game("podkidnoy", position={**POSITION, "hands": ["7C 9D", "7D 8C"]})

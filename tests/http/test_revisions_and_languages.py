@@ -7,7 +7,7 @@ import pytest
 
 from durak.rules import CATALOGUE
 from durak_api.http.languages import LOCALE
-from tests.support.api import KNOWN_DEAL, problem
+from tests.support.api import KNOWN_DEAL, on_one_store, problem
 
 NEW_CHOICES = [
     {"preset": "classic"},
@@ -39,6 +39,7 @@ def test_an_old_clients_lobby_shows_no_table_that_it_cannot_play(api):
     assert {table.read("/record")["format"] for table in new} == {"durak-record/2"}
 
 
+@on_one_store
 def test_presets_and_rules_are_listed_for_the_revision_asked_for(api):
     first, second = (api.get("/v1/presets", params=query).json() for query in ({}, {"revision": 2}))
     assert [preset["name"] for preset in first["presets"]] == ["basic", "podkidnoy", "perevodnoy"]
@@ -70,6 +71,7 @@ def test_presets_and_rules_are_listed_for_the_revision_asked_for(api):
         ("?lang=ms", "ru", "ms", MALAY),
     ],
 )
+@on_one_store
 def test_sentences_come_in_the_language_asked_for(api, query, header, language, sentence):
     table = api.table(deals=KNOWN_DEAL)
     headers = table.auth(0) | ({"Accept-Language": header} if header else {})

@@ -1,5 +1,6 @@
 """Signatures are made here from the bytes that docs/audit.md gives, without the client."""
 
+import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from durak import imagine, make_bot
@@ -81,6 +82,7 @@ def test_claims_are_signed_and_a_bot_plays_on_unsigned_for_a_leaver(api):
     assert verify(table.read("/record")).valid
 
 
+@pytest.mark.slow
 def test_bots_search_analysis_and_notation_read_past_the_signatures(api):
     table = signing_table(api, rules={"preset": "podkidnoy", "points_to_win": 1, "deck_size": 24})
     bot = make_bot("steady", seed=1)

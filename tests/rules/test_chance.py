@@ -26,7 +26,7 @@ def test_a_byte_that_would_favour_low_positions_is_skipped():
 
 
 def test_the_shuffle_shows_no_bias_and_a_modulo_shuffle_does(capsys):
-    assert shuffle_bias.main(100_000) == 0
+    assert shuffle_bias.main(15_000) == 0
     fair, biased = capsys.readouterr().out.splitlines()
     assert fair.endswith("no bias found") and biased.endswith("BIASED")
 

@@ -80,6 +80,7 @@ def finish_round(game, bot):
     return game
 
 
+@pytest.mark.slow
 def test_games_and_bots_go_to_a_spawned_process_and_come_back(write_pack):
     write_pack()
     dealt = played({"preset": "classic", "deck_size": 24}, moves=5)

@@ -44,7 +44,7 @@ def test_every_bot_plays_under_a_pack(write_pack, bot, preset):
     write_pack()
     game = Game({"preset": preset, "points_to_win": 1}, seed=2, packs=["spades"])
     for _ in as_long_as(lambda: not game.over):
-        game.play(make_bot(bot)(game.view(game.turn), game.round_events(game.turn)))
+        game.play(make_bot(bot, nodes=200)(game.view(game.turn), game.round_events(game.turn)))
         for pair in game.view()["round"]["table"]:
             assert not pair["attack"].endswith("S") or (pair["defense"] or "S").endswith("S")
     assert game.winners

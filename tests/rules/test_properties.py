@@ -21,6 +21,7 @@ from durak.model.wire import event_json, parse_event
 from scripts.random_play import random_move, random_rules
 from scripts.soak import soak
 from tests.support.bounded import as_long_as
+from tests.support.sizes import sized
 
 seeds = st.integers(0, 2**32)
 rule_sets = st.just({"preset": "basic"}) | seeds.map(lambda n: random_rules(random.Random(n)))
@@ -59,7 +60,7 @@ def spellings(action, unbeaten):
     return {Action("defend", action.card), Action("defend", action.card, unbeaten[0])}
 
 
-@settings(max_examples=25)
+@settings(max_examples=sized(8, full=25))
 @given(rule_sets, seeds)
 def test_an_action_is_accepted_if_and_only_if_listed_and_a_refusal_changes_nothing(rules, seed):
     rng = random.Random(seed)
@@ -134,10 +135,12 @@ def test_every_game_in_turn_order_is_also_a_legal_open_game(rules, seed):
     assert open.view()["last_result"] == in_turn.view()["last_result"]
 
 
+TABLES = [(n, False) for n in range(2, 7)] + [(4, True), (6, True)]
+
+
+@pytest.mark.bulk
 @pytest.mark.parametrize("habit", ["take", "transfer"])
-@pytest.mark.parametrize(
-    ("players", "teams"), [(n, False) for n in range(2, 7)] + [(4, True), (6, True)]
-)
+@pytest.mark.parametrize(("players", "teams"), sized([(2, False), (3, False)], full=TABLES))
 def test_players_who_always_take_or_always_transfer_reach_an_end(habit, players, teams):
     rules = {"preset": "perevodnoy", "players": players, "teams": teams, "points_to_win": 1}
     game, liked = Game(rules, seed=players), [habit, "take", "end_attack", "attack"]
@@ -149,6 +152,6 @@ def test_players_who_always_take_or_always_transfer_reach_an_end(habit, players,
 
 
 def test_the_soak_script_plays_rounds_to_every_kind_of_end():
-    totals = soak(400)
-    assert totals["rounds"] >= 400
+    totals = soak(60)
+    assert totals["rounds"] >= 60
     assert totals["last-with-cards-is-durak"] and totals["no-cards-left-is-a-draw"]

@@ -1,4 +1,4 @@
-"""The fault drill, with fewer kills than `python -m scripts.faults` makes."""
+"""The fault drill, with fewer kills and tables than `python -m scripts.faults` has."""
 
 import os
 import signal
@@ -10,19 +10,21 @@ from tests.support.api import Http
 from tests.support.together import eventually
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the drill needs Linux")
+# How promptly a 503 comes depends on the machine, so the script alone holds it to five seconds.
+SMALL = {"kills": 1, "tables": 2, "prompt_seconds": 30}
 
 
 def test_nothing_acknowledged_is_lost_on_sqlite(tmp_path):
     from scripts import faults
 
-    report = list(faults.on_sqlite(tmp_path, kills=3))
+    report = list(faults.on_sqlite(tmp_path, faults.Plan(**SMALL)))
     assert len(report) == 5 and report[-1].endswith("all valid")
 
 
 def test_nothing_acknowledged_is_lost_on_postgres(tmp_path, cluster):
     from scripts import faults
 
-    report = list(faults.on_postgres(tmp_path, 3, cluster))
+    report = list(faults.on_postgres(tmp_path, faults.Plan(**SMALL), cluster))
     assert len(report) == 8 and report[-1].endswith("all valid")
 
 

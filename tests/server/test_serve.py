@@ -14,6 +14,7 @@ from scripts.harness.server import Server, free_port
 from tests.support.api import KNOWN_DEAL, Http, problem
 from tests.support.bounded import as_long_as
 from tests.support.cli import durak, durak_process
+from tests.support.sizes import sized
 from tests.support.together import eventually
 
 
@@ -24,11 +25,12 @@ def exchange(port, *parts):
         return b"".join(as_long_as(lambda: connection.recv(65536)))
 
 
-def test_a_series_to_five_survives_a_kill_in_the_middle(db, start_server):
-    server = start_server(db)
+@pytest.mark.bulk
+def test_a_series_survives_a_kill_in_the_middle(db, start_server):
+    server, points = start_server(db), sized(2, full=5)
     with Http(server.url) as http:
-        table = http.table()
-        table.play(until=lambda view: view["round"]["number"] == 3)
+        table = http.table(rules={"points_to_win": points, "deck_size": sized(24, full=36)})
+        table.play(until=lambda view: view["round"]["number"] > points // 2)
         table.play(5)
         before = table.view(0), table.events(1)
     os.kill(server.process.pid, signal.SIGKILL)  # the parent alone, as a person would
@@ -38,7 +40,7 @@ def test_a_series_to_five_survives_a_kill_in_the_middle(db, start_server):
         table = table.through(http)
         assert (table.view(0), table.events(1)) == before
         end = table.play()
-        assert max(player["score"] for player in end["players"]) == 5
+        assert max(player["score"] for player in end["players"]) == points
         assert verify(table.read("/record")).valid
 
 

@@ -13,6 +13,7 @@ from tests.support.hosting import free, hosted, join_with, keyring, whole_feed
 from tests.support.raw_sql import READ_MODELS, sql
 from tests.support.released_stores import FORMAT_1, restore
 from tests.support.signals import interrupted
+from tests.support.sizes import sized
 
 
 @pytest.fixture
@@ -140,6 +141,7 @@ def test_what_is_played_during_a_rebuild_is_not_undone_by_it(api, db, club, monk
     assert audit(db) == []
 
 
+@pytest.mark.bulk
 def test_beside_busy_tables_a_rebuild_mends_them_and_the_audit_raises_no_false_alarm(api, db):
     ring, tables = keyring(api), [api.create(visibility="public") for _ in range(3)]
     for table in tables:
@@ -147,7 +149,7 @@ def test_beside_busy_tables_a_rebuild_mends_them_and_the_audit_raises_no_false_a
         table.join("Rival")
     sql(db, "DELETE FROM durak_feeds")
     with ThreadPoolExecutor() as threads:
-        playing = [threads.submit(table.play, 60) for table in tables]
+        playing = [threads.submit(table.play, sized(20, full=60)) for table in tables]
         rebuild(db)
         for _ in as_long_as(lambda: not all(each.done() for each in playing)):
             assert audit(db) == []

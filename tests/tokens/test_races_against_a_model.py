@@ -10,11 +10,15 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 
+import pytest
+
 from tests.support.hosting import bearer, hosted
+from tests.support.sizes import sized
 from tests.support.together import together
 from tests.tokens.model import hashed, log_length, moments_of
 
-TABLES, WAVES, AT_ONCE = 8, 22, 4
+TABLES, MOST_TABLES, WAVES, AT_ONCE = sized(2, full=8), 40, 22, 4
+KINDS = ("join", "leave", "remove", "move", "token", "ring", "view")
 WHILE_WAITING = {"join": 6, "leave": 2, "remove": 1, "token": 3, "ring": 1, "view": 1, "repeat": 4}
 WHILE_PLAYING = {"move": 6, "token": 3, "ring": 1, "view": 2, "repeat": 5, "stolen key": 2}
 
@@ -155,9 +159,10 @@ def with_jitter(api, rng):
     return api
 
 
+@pytest.mark.bulk
 def test_every_reply_fits_the_order_in_the_log(start_api, db):
     servers, seen = [with_jitter(start_api(), random.Random(n)) for n in range(2)], Counter()
-    for seed in range(TABLES):
+    for seed in range(MOST_TABLES):
         rng, start, exchanges = random.Random(seed), log_length(db), []
         players = Players(servers[0], rng)
         for _ in range(WAVES):
@@ -183,5 +188,7 @@ def test_every_reply_fits_the_order_in_the_log(start_api, db):
                 asked = authors.get(place, [])
                 assert any(has_the_right(each, moments[place - 1]) for each in asked), (seed, asked)
                 assert len({each.key for each in asked}) == 1
-    for kind in ("join", "leave", "remove", "move", "token", "ring", "view"):
-        assert seen[kind, True] and seen[kind, False], seen
+        # Which requests are refused is up to the order, so it plays on until it has seen them all.
+        if seed + 1 >= TABLES and all(seen[kind, True] and seen[kind, False] for kind in KINDS):
+            return
+    raise AssertionError(f"not every kind of request was both accepted and refused: {seen}")
