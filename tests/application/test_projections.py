@@ -60,6 +60,7 @@ def running(code, db, folder):
             process.kill()
 
 
+@pytest.mark.slow
 def test_the_documented_projection_is_exact_after_being_killed_and_resumed(
     db, start_server, tmp_path
 ):

@@ -68,6 +68,7 @@ def succeeds(*arguments, **options):
     return durak(*arguments, **options).exit_code == 0
 
 
+@pytest.mark.slow
 def test_an_indented_file_with_its_format_last_is_verified_in_flat_memory(records, tmp_path):
     def encode(record):
         return json.dumps(dict(reversed(record.items())), indent=1).encode("utf-16")
@@ -76,6 +77,7 @@ def test_an_indented_file_with_its_format_last_is_verified_in_flat_memory(record
     assert growth(*(lambda path=path: verify(path).valid for path in paths)) < ALLOWED_GROWTH
 
 
+@pytest.mark.slow
 def test_json_lines_from_a_pipe_are_verified_in_flat_memory(records, tmp_path):
     def piped(path):
         with subprocess.Popen(["cat", path, path], stdout=subprocess.PIPE) as cat:
@@ -84,6 +86,7 @@ def test_json_lines_from_a_pipe_are_verified_in_flat_memory(records, tmp_path):
     assert growth(*(partial(piped, path) for path in saved(tmp_path, records))) < ALLOWED_GROWTH
 
 
+@pytest.mark.slow
 def test_a_url_is_verified_in_flat_memory(records, tmp_path):
     def serve(client, note):
         name = client.recv(4096).split()[1].decode()
@@ -96,6 +99,7 @@ def test_a_url_is_verified_in_flat_memory(records, tmp_path):
         assert growth(*(partial(succeeds, "verify", url) for url in urls)) < ALLOWED_GROWTH
 
 
+@pytest.mark.slow
 def test_a_position_is_replayed_in_flat_memory(records, tmp_path):
     checks = [partial(succeeds, "replay", path, "--at", SHORT) for path in saved(tmp_path, records)]
     assert growth(*checks) < ALLOWED_GROWTH

@@ -83,6 +83,8 @@ def test_a_double_click_adds_one_bot(visitor, http):
     visitor.page.clock.run_for(120)
     visitor.button("Add bot").first.click(force=True)
     visitor.page.clock.resume()
+    later = http.get(f"/v1/games/{visitor.game_id}/events", params={"after": 3, "wait": 0.5})
+    assert later.json()["events"] == []
     visitor.settled()
     assert len(http.get(f"/v1/games/{visitor.game_id}").json()["players"]) == 2
 

@@ -166,6 +166,7 @@ def test_a_bot_goes_on_when_people_have_passed_or_its_pause_is_over(start_api):
 
 
 @on_one_store
+@pytest.mark.slow
 def test_a_bot_plays_for_a_player_who_leaves_and_the_others_can_win(start_api):
     api = start_api(bot_pause_seconds=0)
     table = api.table(rules={**FOUR, "points_to_win": 1, "deck_size": 24}, visibility="public")

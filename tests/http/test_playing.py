@@ -170,10 +170,15 @@ def test_a_client_that_only_posts_legal_actions_plays_any_variant(api, seed):
     assert verify(table.get("/record").content).valid
 
 
-# tests/rules plays them all in the library. The sample has the first of each kind.
+def shortest_of_each_kind(rounds):
+    longest_first = sorted(rounds, key=lambda case: -len(case.values[0]["steps"]))
+    return list({case.id.partition("-")[0]: case for case in longest_first}.values())
+
+
+# tests/rules plays them all in the library.
 @pytest.mark.bulk
 @on_one_store
-@pytest.mark.parametrize("recorded", sized([r for r in ROUNDS if r.id.endswith("-1")], full=ROUNDS))
+@pytest.mark.parametrize("recorded", sized(shortest_of_each_kind(ROUNDS), full=ROUNDS))
 def test_the_recorded_rounds_play_the_same_over_http(api, recorded):
     table = api.table(rules=recorded["rules"], deals=deals(recorded))
     for step in steps(recorded):

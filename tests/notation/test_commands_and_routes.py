@@ -6,6 +6,7 @@ import pytest
 
 from durak import Game
 from durak.notation import check, read, write
+from durak_api.application.game_stream import EVENTS_PER_PAGE
 from durak_api.audit.format.record import record_of_game, record_text
 from durak_api.audit.format.signing import Signer
 from durak_api.http.routes import audit as audit_routes
@@ -148,7 +149,7 @@ def test_a_servers_ended_rounds_are_written_and_read_again(api, db, saved, monke
     monkeypatch.setattr(pacing, "_SLICE_SECONDS", 0)
     monkeypatch.setattr(pacing, "give_way", lambda: pauses.append(None))
     assert api.post("/v1/check", content=reply.content, headers=TEXT).json()["verdict"] == "legal"
-    assert len(pauses) >= len(ended) // pacing.EVENTS_PER_PAGE > 0
+    assert len(pauses) >= len(ended) // EVENTS_PER_PAGE > 0
 
 
 @on_one_store

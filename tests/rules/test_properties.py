@@ -141,6 +141,7 @@ TABLES = [(n, False) for n in range(2, 7)] + [(4, True), (6, True)]
 @pytest.mark.bulk
 @pytest.mark.parametrize("habit", ["take", "transfer"])
 @pytest.mark.parametrize(("players", "teams"), sized([(2, False), (3, False)], full=TABLES))
+@pytest.mark.slow
 def test_players_who_always_take_or_always_transfer_reach_an_end(habit, players, teams):
     rules = {"preset": "perevodnoy", "players": players, "teams": teams, "points_to_win": 1}
     game, liked = Game(rules, seed=players), [habit, "take", "end_attack", "attack"]

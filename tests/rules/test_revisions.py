@@ -21,6 +21,7 @@ from tests.support.api import KNOWN_DEAL
 from tests.support.bounded import as_long_as
 from tests.support.library_games import first_revision_rules
 from tests.support.records import record
+from tests.support.sizes import sized
 
 NEXT = CATALOGUE.newest_revision + 1
 RULE_SETS = [
@@ -66,7 +67,8 @@ def test_correcting_every_rule_with_the_same_code_changes_no_game(rules, release
     assert play(rules) == before
 
 
-@pytest.mark.parametrize("rule_id", CATALOGUE)
+@pytest.mark.bulk
+@pytest.mark.parametrize("rule_id", sized(list(CATALOGUE)[::5], full=CATALOGUE))
 def test_correcting_one_rule_with_the_same_code_changes_no_rule_set_or_example(rule_id):
     later = corrected([rule_id])
     for options in map(resolve_options, RULE_SETS):
