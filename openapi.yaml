@@ -2,7 +2,7 @@
 openapi: '3.1.0'
 info:
   title: Durak
-  version: '0.1.0'
+  version: '0.3.0'
   description: |-
     A referee for the card game Durak. Create a game, join it, and post any entry of `you.legal_actions`: a client needs no rules of its own. Every error is RFC 9457 problem details with a stable `code`, and a refusal names its rule. Responses may gain fields in later releases.
 

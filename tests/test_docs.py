@@ -14,6 +14,8 @@ from scripts.generate import ROOT
 from tests.support.needs import need
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# Its examples need a database and run until killed, so tests/application runs them.
+EXAMPLE_PAGES = [page for page in PAGES if page.name != "projections.md"]
 DEFAULT_URL = "http://127.0.0.1:8000"
 
 
@@ -36,7 +38,11 @@ def run(command, script, server, folder):
 
 @pytest.mark.parametrize(
     "script",
-    [pytest.param(b, id=f"{p.stem}-{n}") for p in PAGES for n, b in enumerate(blocks(p, "python"))],
+    [
+        pytest.param(b, id=f"{p.stem}-{n}")
+        for p in EXAMPLE_PAGES
+        for n, b in enumerate(blocks(p, "python"))
+    ],
 )
 def test_a_python_example_runs(script, shared_server, tmp_path):
     output = run([sys.executable, "-c"], script, shared_server, tmp_path)

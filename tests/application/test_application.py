@@ -169,3 +169,16 @@ def test_settings_meant_for_another_eventsourcing_application_change_nothing(
     assert all(json.loads(bytes(state)) for (state,) in sql(db, "SELECT state FROM stored_events"))
     with DurakApplication() as app:
         assert app.repository.get(table.id).status == "playing"
+
+
+def test_a_move_is_stored_as_the_row_that_the_architecture_page_shows(api, db):
+    page = (Path(__file__).parents[2] / "docs/architecture.md").read_text(encoding="utf-8")
+    shown = dict(re.findall(r"^\| `(originator_version|topic|state)` \| `(.*)` \|$", page, re.M))
+    table = api.table(deals=KNOWN_DEAL)
+    table.act(0, "attack 6C")
+    event = table.events()[-1]
+    state = re.sub('"at":".*"', f'"at":"{event["at"]}","hash":"{event["hash"]}"', shown["state"])
+    where = "WHERE originator_id = ? AND originator_version = ?"
+    version = int(shown["originator_version"])
+    found = sql(db, f"SELECT topic, state FROM stored_events {where}", table.id, version)
+    assert found == [(shown["topic"], state.encode())]

@@ -11,7 +11,7 @@ from eventsourcing.persistence import StoredEvent
 
 from durak.model.wire import event_json, parse_event
 from durak_api.application.app import DurakApplication
-from durak_api.application.events import UNREADABLE, DurakEvent, revealed_json
+from durak_api.application.events import UNREADABLE, DurakEvent, revealed_json, unreadable
 from durak_api.application.game_stream import EVENTS_PER_PAGE
 from durak_api.service.pacing import Pacer, give_way
 from durak_api.service.problems import Problem
@@ -48,20 +48,19 @@ class FeedPages:
 
     def read(self, feed: str, cursor: str, limit: int) -> Page:
         if cursor == NOW:
-            last = [
-                self._item(*row) for row in self._app.recorder.query(self._index.last_row(feed))
-            ]
+            rows = self._app.recorder.query(self._index.last_row(feed))
+            last = [self._item(*row) for row in rows]
             return Page([], last[0].cursor(last[0].event.originator_version) if last else START)
         events, size, pause = list[dict[str, Any]](), 0, Pacer()
-        for item, row in islice(self._after(feed, cursor, limit), limit):
+        for item, event in islice(self._after(feed, cursor, limit), limit):
             pause()  # after the read, since the reads of several readers may end together
-            after_it = item.cursor(row.originator_version)
+            after_it = item.cursor(event.originator_version)
             with suppress(Damaged):
-                event = _shown(row, None if feed == PUBLIC else item.seat, after_it)
-                size += len(orjson.dumps(event)) + 1
+                shown = _shown(event, None if feed == PUBLIC else item.seat, after_it)
+                size += len(orjson.dumps(shown)) + 1
                 if events and size > _MOST_BYTES:
                     break
-                events.append(event)
+                events.append(shown)
             cursor = after_it
         return Page(events, cursor)
 
@@ -80,7 +79,7 @@ class FeedPages:
                 yield from self._events_of(item, after=version)
             for item in items:
                 is_join = item.event.type == "player_joined" and feed != PUBLIC
-                takes_seat = is_join and item.event.body.get("data", {}).get("seat") == item.seat
+                takes_seat = is_join and item.event.data.get("seat") == item.seat
                 yield from self._events_of(item, 0 if takes_seat else _version(item) - 1)
                 cursor = item.cursor(_version(item))
             if len(rows) < wanted:
@@ -102,10 +101,9 @@ class FeedPages:
         game, own = item.event.originator_id, _version(item)
         for start in range(after, own - 1, EVENTS_PER_PAGE):
             with suppress(Damaged):
-                earlier = self._app.raw_events.read(
-                    game, start, min(EVENTS_PER_PAGE, own - 1 - start)
-                )
-                yield from ((item, row) for row in earlier)
+                limit = min(EVENTS_PER_PAGE, own - 1 - start)
+                earlier = self._app.raw_events.read(game, start, limit)
+                yield from ((item, event) for event in earlier)
         if after < own:
             yield item, item.event
 
@@ -119,13 +117,13 @@ def _covers(item: _Item, version: int) -> bool:
     return is_part_way or version == _version(item)
 
 
-def _shown(row: DurakEvent, seat: int | None, cursor: str) -> dict[str, Any]:
+def _shown(event: DurakEvent, seat: int | None, cursor: str) -> dict[str, Any]:
     """As the seat saw it when it happened. One damaged game must not stop a feed for all."""
-    game, version = row.originator_id, row.originator_version
+    game, version = event.originator_id, event.originator_version
     try:
-        event = event_json(parse_event(revealed_json(row)), version, seat, revealed=False)
-        event["at"], event["hash"] = row.body["at"], row.body["hash"]
+        shown = event_json(parse_event(revealed_json(event)), version, seat, revealed=False)
+        shown["at"], shown["hash"] = event.body["at"], event.body["hash"]
     except UNREADABLE:
         logger.error("game %.8s is damaged: a feed leaves out version %d", game, version)
-        raise Damaged(game, version, "cannot be read as an event") from None
-    return {**event, "game": game, **({} if seat is None else {"seat": seat}), "cursor": cursor}
+        raise unreadable(event) from None
+    return {**shown, "game": game, **({} if seat is None else {"seat": seat}), "cursor": cursor}

@@ -178,12 +178,11 @@ class GameCache:
         return taken
 
     def _take_in(self, game: CachedGame, before: History | None, page: list[DurakEvent]) -> bool:
-        head = before.stored_head if before else None
-        if before is None or page:
-            events = game.stream.events_after(head, first_page=page)
-            history = replayed(game.stream, before, events, self._most_of_a_game)
-        else:
+        if before is not None and not page:
             history = before
+        else:
+            events = game.stream.events_after(before.stored_head if before else None, page)
+            history = replayed(game.stream, before, events, keep=self._most_of_a_game)
         # After the events, so that no token is shown what came after it was replaced.
         replaced = game.replaced.caught_up(game.stream)
         with game.changed:
