@@ -1,4 +1,5 @@
 import gc
+import random
 from contextlib import ExitStack
 
 import pytest
@@ -68,6 +69,7 @@ def _seeded_processes(tmp_path_factory):
 def _luck_of_its_own(request):
     """Every deal follows from the test's name, in any process and whatever ran before."""
     reseed(request.node.nodeid)
+    random.seed(request.node.nodeid)
 
 
 @pytest.fixture(scope="session")

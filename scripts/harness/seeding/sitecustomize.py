@@ -39,6 +39,8 @@ class SeededBytes:
 
 
 if __name__ == "sitecustomize" and FOLDER_VARIABLE in os.environ:
-    random.SystemRandom.randbytes = SeededBytes(os.environ[FOLDER_VARIABLE])  # type: ignore[assignment]
+    seeded_bytes = SeededBytes(os.environ[FOLDER_VARIABLE])
+    random.SystemRandom.randbytes = seeded_bytes  # type: ignore[assignment]
+    random.seed(seeded_bytes(20))  # for the docs' examples
     # The server thinks at the lowest priority, which on a busy machine means hardly at all.
     os.nice = lambda increment: 0
