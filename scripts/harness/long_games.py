@@ -15,7 +15,7 @@ from durak_api.util.times import format_time, now_ms
 
 _TAKES_BETWEEN_DEFENSES = 85  # a hundred in a row would draw the round
 _DEFENSES_IN_A_ROUND = 15  # more would leave so few cards that somebody goes out
-_ROWS_PER_APPEND = 5000
+_EVENTS_PER_APPEND = 5000
 
 
 def stalled_game(events: int, seed: int = 0) -> Game:
@@ -45,18 +45,20 @@ def stalled_game(events: int, seed: int = 0) -> Game:
 def store_game(db: str, game: Game) -> str:
     """Store a library game as a server would have, and return its id. See `token_of`."""
     game_id = state_of(game).setup.id
-    sealed = {1: {"secret": secret_of(game).hex()}}
+    secrets_at = {1: {"secret": secret_of(game).hex()}}
     for seat in range(len(game.scores)):
-        sealed[2 + seat] = {"token_hash": token_hash(token_of(seat))}
+        secrets_at[2 + seat] = {"token_hash": token_hash(token_of(seat))}
     entries = chained(log_of(game), format_time(now_ms()), None)
-    store_rows(db, (game_event(game_id, entry, sealed.get(entry.version)) for entry in entries))
+    store_events(
+        db, (game_event(game_id, entry, secrets_at.get(entry.version)) for entry in entries)
+    )
     return game_id
 
 
-def store_rows(db: str, rows: Iterator[DurakEvent]) -> None:
+def store_events(db: str, events: Iterator[DurakEvent]) -> None:
     """In several appends, since one large one would outlast the store's timeout."""
     with open_store(db) as store:
-        while some := list(islice(rows, _ROWS_PER_APPEND)):
+        while some := list(islice(events, _EVENTS_PER_APPEND)):
             DurakApplication(store=store).save(*some)
 
 

@@ -6,7 +6,7 @@ from durak.model.events import Event, GameCreated
 from durak_api.application.app import DurakApplication
 from durak_api.application.events import DurakEvent, Secrets, game_event
 from durak_api.audit.format.chain import chained
-from durak_api.service.lists.projections import Projections
+from durak_api.service.lists.changes import ReadModelChanges
 from durak_api.service.state.loading import extended
 from durak_api.store.batch import Statement
 from durak_api.util.times import format_time
@@ -25,4 +25,4 @@ def as_stored(
     entries = chained(events, format_time(at_ms), None)
     to_save = [game_event(created.id, entry, secrets.get(entry.event.type)) for entry in entries]
     history = extended(app.repository.stream(created.id), None, zip(entries, to_save, strict=True))
-    return to_save, Projections(app.recorder).changes(None, history, at_ms)
+    return to_save, ReadModelChanges(app.recorder).changes(None, history, at_ms)

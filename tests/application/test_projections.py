@@ -1,5 +1,7 @@
 """Users' projections: the one in docs/projections.md, and the library's own runner."""
 
+import gc
+import os
 import re
 import signal
 import subprocess
@@ -9,8 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from eventsourcing.persistence import OperationalError
 from eventsourcing.popo import POPOTrackingRecorder
-from eventsourcing.projection import Projection, ProjectionRunner
+from eventsourcing.projection import ApplicationSubscription, Projection, ProjectionRunner
 
 from durak_api import DurakApplication, DurakEvent
 from durak_api.store import open_store
@@ -19,6 +22,7 @@ from scripts.harness.server import clean_env
 from tests.support.api import Http
 from tests.support.raw_sql import damage, sql
 from tests.support.saving import save
+from tests.support.store_worker import Worker
 from tests.support.together import eventually
 
 PAGE = (Path(__file__).parents[2] / "docs/projections.md").read_text(encoding="utf-8")
@@ -123,6 +127,8 @@ def numbered(first, last):
 def test_a_subscription_gives_each_event_of_its_topics_once_across_pages(db):
     with open_store(db) as store:
         save(store, numbered(1, 1201))
+        with pytest.raises(ValueError, match="'even': topics start 'durak:'"):
+            store.subscribe(topics=["even"])
         with store.subscribe(gt=4, topics=["durak:even"]) as subscription:
             seen = [next(subscription).originator_version for _ in range(598)]
             save(store, numbered(1202, 1204))
@@ -142,3 +148,22 @@ def test_a_subscription_stops_when_the_store_loses_events_that_it_gave(db):
             save(store, [DurakEvent("other", n, "x", {}) for n in (1, 2)])
             with pytest.raises(Diverged):
                 next(subscription)
+
+
+def test_a_subscription_outlives_the_name_of_its_application(api, db):
+    api.create()
+    with ApplicationSubscription(DurakApplication(env={"DURAK_DB": db})) as subscription:
+        gc.collect()
+        assert [next(subscription)[0].type for _ in range(2)] == ["key_added", "game_created"]
+    subscription.recorder.close()
+
+
+def test_a_reader_that_cannot_lock_the_file_fails_and_does_not_miss_events(sqlite_db, monkeypatch):
+    with open_store(sqlite_db) as store:
+        save(store, numbered(1, 1))
+    monkeypatch.setattr(os, "access", lambda *_: False)  # as for a user who may only read
+    with DurakApplication(env={"DURAK_DB": Path(sqlite_db)}) as app, Worker(sqlite_db) as server:
+        assert app.recorder.max_notification_id() == 1
+        assert server.play(1) == "stored"
+        with pytest.raises(OperationalError, match="changed while it was being read"):
+            app.recorder.max_notification_id()

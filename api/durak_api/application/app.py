@@ -26,6 +26,9 @@ class DurakApplication(Application[str]):
         self._given_store = store
         super().__init__(env)
 
+    def __del__(self) -> None:
+        """The library would close the store here, while a subscription may still be reading it."""
+
     def construct_factory(self, env: Environment) -> StoreFactory:
         return StoreFactory(env, self._given_store)
 

@@ -17,7 +17,7 @@ class StoreFactory(InfrastructureFactory[TrackingRecorder]):
 
     def __init__(self, env: Environment, store: Store | None) -> None:
         super().__init__(env)
-        location = env.get(variable("db"), "").strip() or Settings.db
+        location = str(env.get(variable("db"), "")).strip() or Settings.db
         self._owns_store = store is None
         self.store = store or open_store(location, read_only=True)
 

@@ -38,7 +38,7 @@ class GameRepository(Repository[str]):
         deepcopy_from_cache: bool = True,
     ) -> Any:
         """A game's `State`, at a version or at its newest. A long game takes no more memory."""
-        if is_game_id(aggregate_id) and (version is None or version > 0):
+        if is_game_id(str(aggregate_id)) and (version is None or version > 0):
             events = islice(self.stream(aggregate_id).events_after(None), version)
             if (game := projector_func(None, map(without_secrets, events))) is not None:
                 return game

@@ -16,7 +16,8 @@ db_option = click.option(
 key_file_option = click.option(
     "--key-file",
     metavar="PATH",
-    help="The signing key.  [default: DURAK_KEY_FILE, or the SQLite file's name with .key]",
+    help="The server's signing key.  "
+    "[default: DURAK_KEY_FILE, or the SQLite file's name with .key]",
 )
 rule_pack_option = click.option(
     "--rule-pack",

@@ -10,7 +10,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from durak_api.http import inputs, observing
 from durak_api.http.headers import EVERY_REPLY, EXPOSED, PREFLIGHT
 from durak_api.http.limits import Limits
-from durak_api.http.operation import Parts, WatchForHangUp
+from durak_api.http.operation import RouteDependencies, WatchForHangUp
 from durak_api.http.pages import RULE_PACKS, pages
 from durak_api.http.replies import error_reply
 from durak_api.http.routes import (
@@ -38,7 +38,9 @@ def create_app(service: Service, watch_for_hang_up: WatchForHangUp | None = None
     """`watch_for_hang_up` comes from the server, which alone can see a connection close."""
     app = Flask("durak_api", static_folder=None)
     app.url_map.merge_slashes = False
-    parts = Parts(service, Limits(service.settings), observing.Metrics(), watch_for_hang_up)
+    parts = RouteDependencies(
+        service, Limits(service.settings), observing.Metrics(), watch_for_hang_up
+    )
     service.commits.listeners.append(
         lambda before, after: parts.metrics.events.inc(
             after.version - (before.version if before else 0)

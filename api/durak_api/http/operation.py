@@ -26,11 +26,11 @@ WatchForHangUp: TypeAlias = Callable[[dict[str, Any], Callable[[], None]], Calla
 # A seat's token or its keyring's is "optional" or "required". For the others the handler decides
 # what the token is worth: a joiner may send a keyring's or the host's.
 Token: TypeAlias = Literal["optional", "required", "joiner", "host", "host or seat", "keyring"]
-KEYED_PROBLEMS = ("rule_violation", "idempotency_key_reused", "rate_limited", "rule_pack_fault")
+COMMAND_PROBLEMS = ("rule_violation", "idempotency_key_reused", "rate_limited", "rule_pack_fault")
 
 
 @dataclass(frozen=True)
-class Parts:
+class RouteDependencies:
     service: Service
     limits: Limits
     metrics: Metrics
@@ -41,7 +41,7 @@ class Parts:
 class Call:
     """A request whose inputs have been checked."""
 
-    parts: Parts
+    parts: RouteDependencies
     request: Request
     path: Mapping[str, str]
     game: CachedGame = field(init=False)
@@ -67,20 +67,20 @@ class Call:
 
     @property
     def idempotent_request(self) -> IdempotentRequest | None:
-        if "key" not in self.headers:
+        if "idempotency_key" not in self.headers:
             return None
 
         def count_refusal() -> None:
             seat = [] if self.seat is None else [f"{self.game.id} {self.seat}"]
             self.limits.count("refusal", self.client, *seat)
 
-        return IdempotentRequest(self.headers["key"], self.body, count_refusal)
+        return IdempotentRequest(self.headers["idempotency_key"], self.body, count_refusal)
 
     @property
     def nonce(self) -> bytes:
         """For deriving a secret, which a repeat with the same idempotency key gets again."""
-        if "key" in self.headers:
-            return unquoted(self.headers["key"]).encode()
+        if "idempotency_key" in self.headers:
+            return unquoted(self.headers["idempotency_key"]).encode()
         return self.service.clock_and_luck.random_bytes(32)
 
     @property
@@ -124,7 +124,7 @@ class Operation:
     def about_a_game(self) -> bool:
         return "{game_id}" in self.path
 
-    def view(self, parts: Parts) -> Callable[..., Response]:
+    def view(self, parts: RouteDependencies) -> Callable[..., Response]:
         service, query, headers = parts.service, self.query(), self.headers()
         no_query = query.load({})
         about_a_game, is_read = self.about_a_game, self.method == "GET"

@@ -1,1 +1,1 @@
-"""Games over a store: commands, retries, waiting, bots. It knows nothing of HTTP requests."""
+"""All that the server does between HTTP and the store. `assembly` puts its folders together."""

@@ -109,6 +109,8 @@ class Store(ApplicationRecorder):
         return self.position() or None
 
     def subscribe(self, gt: int | None = None, topics: Sequence[str] = ()) -> PollingSubscription:
+        if wrong := [topic for topic in topics if not topic.startswith(TOPIC_PREFIX)]:
+            raise ValueError(f"No event has the topic {wrong[0]!a}: topics start {TOPIC_PREFIX!a}.")
         return PollingSubscription(self, gt, topics)
 
     def execute(self, statements: Sequence[Statement]) -> None:

@@ -11,11 +11,19 @@ from durak.model.evolve import evolve_round, round_at
 from durak.model.state import Round, new_bout
 from durak.rules import CATALOGUE
 from durak.rules.book import Rulebook
-from durak.rules.chapters.positions import ONE_ROUND_RULE, POSSIBLE_RULE, already_out
+from durak.rules.chapters.positions import (
+    ONE_ROUND_RULE,
+    POSSIBLE_RULE,
+    already_out,
+    objection_to_empty_hands,
+    objection_to_table,
+)
 
 
 def lay_out(book: Rulebook, position: e.Position) -> e.PositionSet:
     """The event that opens the round. Raises `Refusal` if no round could be at this position."""
+    if objection := objection_to_empty_hands(position):
+        raise _impossible(objection)
     counts = tuple(map(len, position.hands))
     defender = book.defender(counts, position.attacker)
     if defender is None:
@@ -23,6 +31,8 @@ def lay_out(book: Rulebook, position: e.Position) -> e.PositionSet:
     out = already_out(position)
     out += book.going_out.code(round_at(position, defender, out))
     round = round_at(position, defender, out)
+    if objection := objection_to_table(position, book.options, book.attack_limit(round)):
+        raise _impossible(objection)
     _replay_table(book, round)
     if outcome_of(book, round) is not None:
         raise _impossible("The round is over already.")
@@ -45,8 +55,6 @@ def lay_out(book: Rulebook, position: e.Position) -> e.PositionSet:
 def _replay_table(book: Rulebook, round: Round) -> None:
     """The cards go back into the hands, and are played again under the table's own rules."""
     bout = round.bout
-    if len(bout.attacks) > (limit := book.attack_limit(round)):
-        raise _impossible(f"The table has {len(bout.attacks)} attacks, and its limit is {limit}.")
     hands = [*round.hands]
     hands[bout.attacker] |= card_set(bout.attacks)
     hands[bout.defender] |= card_set(bout.defenses)

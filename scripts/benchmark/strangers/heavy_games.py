@@ -10,7 +10,7 @@ from durak_api import Client
 from durak_api.application.events import DurakEvent
 from durak_api.http.inputs import MAX_BODY_BYTES
 from scripts.benchmark.run import Run
-from scripts.harness.long_games import stalled_game, store_game, store_rows, token_of
+from scripts.harness.long_games import stalled_game, store_events, store_game, token_of
 
 WIDE_NAME = "\ufdfa" * 64  # each of these letters becomes eighteen when it is normalised
 _DEALS = 256
@@ -64,7 +64,7 @@ def store_heavy_games(run: Run, db: str) -> HeavyGames:
     long = store_game(db, stalled_game(run.sized(40_000)))
     replacement = {"since": 2, "token_hash": "0" * 64, "at": ""}
     versions = range(1, run.sized(100_000) + 1)
-    store_rows(
+    store_events(
         db, (DurakEvent(f"{retokened}/tokens", n, "token_replaced", replacement) for n in versions)
     )
     return HeavyGames(

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from durak_api.audit.archives.manifest_check import ManifestCheck
 from durak_api.audit.report import Failure, Finding, Report, UnreadableRecord
-from durak_api.audit.verifier.player_keys import Pin
+from durak_api.audit.verifier.player_keys import PlayerKeyPin
 from durak_api.audit.verifier.verify import verify_record
 
 Outcome: TypeAlias = Report | Failure | UnreadableRecord  # a bare `Failure` is a manifest's
@@ -21,7 +21,7 @@ class ArchiveCheck:
         server_keys: Collection[str],
         receipts: Iterable[Mapping[str, Any]],
         manifests: ManifestCheck,
-        pins: Collection[Pin] = (),
+        pins: Collection[PlayerKeyPin] = (),
     ) -> None:
         self.manifests = manifests
         self._server_keys, self._pins = server_keys, pins

@@ -11,7 +11,7 @@ from durak_api.audit.report import CheckFailed, UnreadableRecord
 PlayerKeys: TypeAlias = Mapping[int, str] | Iterable[str] | str
 
 
-class Pin(NamedTuple):
+class PlayerKeyPin(NamedTuple):
     seat: int | None  # none if any seat will do
     key: str
 
@@ -19,7 +19,7 @@ class Pin(NamedTuple):
         return player.public_key == self.key and self.seat in (None, player.seat)
 
 
-def read_pins(given: PlayerKeys) -> list[Pin]:
+def read_pins(given: PlayerKeys) -> list[PlayerKeyPin]:
     """From a mapping of seats to keys, or from texts that are each `SEAT=KEY` or `KEY`."""
     if isinstance(given, Mapping):
         given = [f"{seat}={key}" for seat, key in given.items()]
@@ -31,14 +31,14 @@ def read_pins(given: PlayerKeys) -> list[Pin]:
     return pins
 
 
-def check_pins(pins: Iterable[Pin], players: Sequence[PlayerJoined]) -> None:
+def check_pins(pins: Iterable[PlayerKeyPin], players: Sequence[PlayerJoined]) -> None:
     """A record without the key fails, for that is just how one with a swapped key looks."""
     for pin in pins:
         if not any(map(pin.fits, players)):
             raise CheckFailed(None, "player_key", _mismatch(pin, players))
 
 
-def _pin(text: object) -> Pin:
+def _pin(text: object) -> PlayerKeyPin:
     parts = re.fullmatch(r"\s*(?:([0-5])\s*=\s*)?([0-9a-f]{64})\s*", str(text).lower())
     if parts is None:
         raise UnreadableRecord(
@@ -46,12 +46,14 @@ def _pin(text: object) -> Pin:
             "hexadecimal digits and SEAT is from 0 to 5."
         )
     try:
-        return Pin(None if parts[1] is None else int(parts[1]), checked_public_key(parts[2]))
+        return PlayerKeyPin(
+            None if parts[1] is None else int(parts[1]), checked_public_key(parts[2])
+        )
     except BadPlayerKey as error:
         raise UnreadableRecord(f"{parts[2]} cannot be pinned. {error}") from None
 
 
-def _mismatch(pin: Pin, players: Sequence[PlayerJoined]) -> str:
+def _mismatch(pin: PlayerKeyPin, players: Sequence[PlayerJoined]) -> str:
     if pin.seat is None:
         return f"No seat has the pinned key {pin.key}."
     player = next((player for player in players if player.seat == pin.seat), None)

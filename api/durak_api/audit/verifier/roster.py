@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from durak.model import events as e
 from durak.model.state import State
 from durak_api.audit.report import Finding
-from durak_api.audit.verifier.player_keys import Pin
+from durak_api.audit.verifier.player_keys import PlayerKeyPin
 
 
 class Roster:
@@ -29,7 +29,7 @@ class Roster:
     def players(self) -> list[e.PlayerJoined]:
         return [self._seated[seat] for seat in sorted(self._seated)]
 
-    def proved(self, state: State, pins: Collection[Pin]) -> Iterator[Finding]:
+    def proved(self, state: State, pins: Collection[PlayerKeyPin]) -> Iterator[Finding]:
         is_partial = state.setup.packs and state.setup.position is None and state.open_round
         scope = " in the ended rounds" if is_partial else ""
         for player in self.players:
@@ -41,7 +41,7 @@ class Roster:
             if any(pin.fits(player) for pin in pins):
                 yield Finding("player_key", f"Seat {seat} has a key that you pinned.")
 
-    def not_proved(self, state: State, pins: Collection[Pin]) -> Iterator[Finding]:
+    def not_proved(self, state: State, pins: Collection[PlayerKeyPin]) -> Iterator[Finding]:
         keyed = [player for player in self.players if player.public_key]
         if state.setup.signatures and (keyless := [p for p in self.players if p not in keyed]):
             yield Finding(

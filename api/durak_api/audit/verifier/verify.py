@@ -16,7 +16,7 @@ from durak_api.audit.format.signing import Receipt, genuine_receipt
 from durak_api.audit.report import CheckFailed, Failure, Finding, Report, UnreadableRecord
 from durak_api.audit.verifier.chain_check import ChainCheck
 from durak_api.audit.verifier.placeholder_deck import RevealedSeeds
-from durak_api.audit.verifier.player_keys import Pin, check_pins
+from durak_api.audit.verifier.player_keys import PlayerKeyPin, check_pins
 from durak_api.audit.verifier.rules_check import RulesCheck
 from durak_api.util.spool import Spool
 
@@ -38,7 +38,7 @@ def verify_record(
     *,
     keys: Collection[str] = (),
     receipts: Iterable[object] = (),
-    pins: Collection[Pin] = (),
+    pins: Collection[PlayerKeyPin] = (),
 ) -> Report:
     """Check a parsed record. `keys` pins the signer and `pins` the players."""
     report, unchecked = _verify(record, keys, receipts, pins, lambda event: None)
@@ -69,7 +69,7 @@ def _verify(
     record: object,
     keys: Collection[str],
     receipts: Iterable[object],
-    pins: Collection[Pin],
+    pins: Collection[PlayerKeyPin],
     on_confirmed: Callable[[Event], None],
 ) -> Verdict:
     record = _readable(record)

@@ -11,10 +11,10 @@ from durak.model.position_input import options_and_position
 from durak.model.wire import parse_deals
 from durak.packs.loading import chosen_packs
 from durak.rules import new_games_revision, rulebook
-from durak_api.http.operation import KEYED_PROBLEMS, Call, Routes
+from durak_api.http.operation import COMMAND_PROBLEMS, Call, Routes
 from durak_api.http.replies import json_reply
 from durak_api.http.schemas import games, requests
-from durak_api.service.commands.games import Expected, Sender
+from durak_api.service.commands.games import ExpectedPosition, Sender
 from durak_api.service.commands.tables import Joined
 from durak_api.service.lists.lobby import lobby_page
 from durak_api.service.problems import Problem
@@ -31,8 +31,8 @@ route = Routes("Games")
     body=fields.Nested(requests.NewGame),
     body_required=False,
     query=requests.CreateQuery,
-    headers=requests.SecretKeyHeaders,
-    problems=(*KEYED_PROBLEMS, "not_applicable"),
+    headers=requests.SecretIdempotencyHeaders,
+    problems=(*COMMAND_PROBLEMS, "not_applicable"),
 )
 def create_game(call: Call) -> Response:
     """Create a game, then join it.
@@ -97,8 +97,8 @@ def list_games(call: Call) -> Response:
     token="joiner",
     body=requests.JOINER,
     query=requests.LanguageQuery,
-    headers=requests.SecretKeyHeaders,
-    problems=(*KEYED_PROBLEMS, "stale_version", "forbidden", "not_applicable"),
+    headers=requests.SecretIdempotencyHeaders,
+    problems=(*COMMAND_PROBLEMS, "stale_version", "forbidden", "not_applicable"),
 )
 def join_game(call: Call) -> Response:
     """Take the next seat, or give it to a bot.
@@ -153,7 +153,7 @@ def get_game(call: Call) -> Response:
     body=requests.ACTION_REQUEST,
     query=requests.SeatCommandQuery,
     headers=requests.ActionHeaders,
-    problems=(*KEYED_PROBLEMS, "stale_version", "not_applicable"),
+    problems=(*COMMAND_PROBLEMS, "stale_version", "not_applicable"),
 )
 def act(call: Call) -> Response:
     """Make a move: post any entry of `you.legal_actions`.
@@ -165,7 +165,7 @@ def act(call: Call) -> Response:
     seat, body = call.seat, call.body
     assert seat is not None
     action, *further = parse_actions(body)
-    expected = Expected(body.get("expected_version"), body.get("expected_bout"))
+    expected = ExpectedPosition(body.get("expected_version"), body.get("expected_bout"))
     command = Act(seat, action, further=tuple(further))
     since = call.history.metadata.seating.holders[seat].since
     seen_version = body.get("seen_version", expected.version)

@@ -34,7 +34,7 @@ def create_keyring(call: Call) -> Response:
     returns=keyrings.Keyring,
     token="keyring",
     checks_token_itself=True,
-    headers=requests.SecretKeyHeaders,
+    headers=requests.SecretIdempotencyHeaders,
     problems=("rate_limited",),
 )
 def replace_keyring_token(call: Call) -> Response:

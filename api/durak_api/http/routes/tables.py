@@ -3,7 +3,7 @@
 from flask import Response
 from marshmallow import fields
 
-from durak_api.http.operation import KEYED_PROBLEMS, Call, Routes
+from durak_api.http.operation import COMMAND_PROBLEMS, Call, Routes
 from durak_api.http.replies import json_reply
 from durak_api.http.routes.games import joined_reply
 from durak_api.http.schemas import games, requests, tables
@@ -11,7 +11,7 @@ from durak_api.service.commands.rematches import plan_after
 from durak_api.service.problems import Problem
 
 route = Routes("Tables")
-_COMMAND_PROBLEMS = (*KEYED_PROBLEMS, "stale_version", "forbidden", "not_applicable")
+_COMMAND_PROBLEMS = (*COMMAND_PROBLEMS, "stale_version", "forbidden", "not_applicable")
 
 
 @route(
@@ -20,7 +20,7 @@ _COMMAND_PROBLEMS = (*KEYED_PROBLEMS, "stale_version", "forbidden", "not_applica
     returns=tables.Freed,
     token="host or seat",
     query=requests.LanguageQuery,
-    headers=requests.SecretKeyHeaders,
+    headers=requests.SecretIdempotencyHeaders,
     problems=(*_COMMAND_PROBLEMS, "not_found"),
 )
 def free_seat(call: Call) -> Response:
@@ -66,7 +66,7 @@ def cancel_game(call: Call) -> Response:
     token="required",
     checks_token_itself=True,
     query=requests.SeatQuery,
-    headers=requests.SecretKeyHeaders,
+    headers=requests.SecretIdempotencyHeaders,
     problems=("rate_limited",),
 )
 def replace_token(call: Call) -> Response:
@@ -107,7 +107,7 @@ def get_rematch(call: Call) -> Response:
     body=fields.Nested(tables.RematchPlayer),
     body_required=False,
     query=requests.SeatCommandQuery,
-    headers=requests.SecretKeyHeaders,
+    headers=requests.SecretIdempotencyHeaders,
     problems=_COMMAND_PROBLEMS,
 )
 def join_rematch(call: Call) -> Response:

@@ -109,7 +109,7 @@ class NewGame(f.Input):
     )
 
 
-class Sitter(f.Input):
+class JoinFields(f.Input):
     """What a player brings to a seat."""
 
     name = f.text("Shown to everyone, exactly as sent.", 1, NAME_LENGTH)
@@ -127,7 +127,7 @@ class Sitter(f.Input):
     )
 
 
-class NewPlayer(Sitter):
+class NewPlayer(JoinFields):
     """Take the next seat, or the one that you are invited to."""
 
     invitation = f.text("One of a hosted table's `invitations`.", 1, 255, required=False)
@@ -289,11 +289,11 @@ def _idempotency_key(shortest: int, description: str) -> Any:
 
 
 class ActionHeaders(f.Input):
-    key = _idempotency_key(1, "Makes a retry safe: a repeat gets the first outcome.")
+    idempotency_key = _idempotency_key(1, "Makes a retry safe: a repeat gets the first outcome.")
 
 
-class SecretKeyHeaders(f.Input):
-    key = _idempotency_key(
+class SecretIdempotencyHeaders(f.Input):
+    idempotency_key = _idempotency_key(
         16,
         "Makes a retry safe: a repeat gets the first outcome. Whoever knows the key can repeat "
         "the request and get its reply, so use a random UUID and keep it secret.",

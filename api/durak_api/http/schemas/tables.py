@@ -4,7 +4,7 @@ from marshmallow import Schema
 
 from durak_api.http.schemas import fields as f
 from durak_api.http.schemas.games import Game
-from durak_api.http.schemas.requests import NAME_LENGTH, Sitter
+from durak_api.http.schemas.requests import NAME_LENGTH, JoinFields
 
 
 class Freed(Schema):
@@ -21,7 +21,7 @@ class SeatToken(Schema):
     token = f.string()
 
 
-class RematchPlayer(Sitter):
+class RematchPlayer(JoinFields):
     """Take your seat in the rematch. Every field has a default."""
 
     name = f.text("By default, the name that you had.", 1, NAME_LENGTH, required=False)

@@ -47,7 +47,7 @@ class Caller(NamedTuple):
         return seats[0] if self.stated_seat is None else self.stated_seat
 
 
-class Reader(NamedTuple):
+class AuthorizedRead(NamedTuple):
     """A history, and what a token was worth after it had been read."""
 
     history: History
@@ -102,18 +102,20 @@ class Access:
     ) -> Authorization:
         return Authorization(self._cache, self._keyrings, game, caller, seat)
 
-    def player(self, game: CachedGame, token: str, stated_seat: int | None) -> Reader:
+    def player(self, game: CachedGame, token: str, stated_seat: int | None) -> AuthorizedRead:
         """The history is taken first, so that no token is shown what came after it was replaced."""
         history, caller = game.history, self.caller(token, stated_seat)
         if history.state.status == "waiting" or not caller.seats_in(game, history):
             self._cache.refresh(game)  # seats and tokens may have changed on another server
             history, caller = game.history, self.caller(token, stated_seat)
-        return Reader(history, caller, caller.seat_in(game, history))
+        return AuthorizedRead(history, caller, caller.seat_in(game, history))
 
-    def reader(self, game: CachedGame, token: str | None, stated_seat: int | None) -> Reader:
+    def reader(
+        self, game: CachedGame, token: str | None, stated_seat: int | None
+    ) -> AuthorizedRead:
         """As `player`, where anyone may read. A host sees what a spectator does."""
         if token is None or Caller(token_hash(token)).is_host_of(game.history):
-            return Reader(game.history)
+            return AuthorizedRead(game.history)
         return self.player(game, token, stated_seat)
 
     def replace_token(

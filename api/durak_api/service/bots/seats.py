@@ -21,7 +21,7 @@ from durak_api.service.bots.budget import Budget
 from durak_api.service.bots.moves import choose_move
 from durak_api.service.bots.pause import pause_seconds
 from durak_api.service.clock_and_luck import ClockAndLuck
-from durak_api.service.commands.games import Expected, Games
+from durak_api.service.commands.games import ExpectedPosition, Games
 from durak_api.service.pacing import give_way
 from durak_api.service.problems import Problem
 from durak_api.service.state.cache import CachedGame, GameCache
@@ -190,7 +190,7 @@ class BotSeats:
             began = history.revealed_through(state)
             pages = partial(history.event_pages, state, seat, began, state.version)
             action = lane.thinkers.call(choose_move, bot, seed, view, pages=pages)
-        self._games.act(game, Act(seat, action, for_leaver=True), Expected(state.version))
+        self._games.act(game, Act(seat, action, for_leaver=True), ExpectedPosition(state.version))
 
     def _sweep(self) -> None:
         """It reads no clock, since a clock may be set back."""

@@ -86,12 +86,12 @@ class Outages:
         self._sure_at = now
 
     def _store_outage(self, outage: Outage) -> None:
-        end, length = (
-            ExpectedVersion(heartbeat.OUTAGES, len(self._stored)),
-            outage.until_ms - outage.from_ms,
+        expected = ExpectedVersion(heartbeat.OUTAGES, len(self._stored))
+        length = outage.until_ms - outage.from_ms
+        event = DurakEvent(expected.stream, expected.version + 1, "outage_ended", outage._asdict())
+        self._app.save(
+            event, statements=[heartbeat.beat(outage.until_ms, length)], expected=[expected]
         )
-        event = DurakEvent(end.stream, end.version + 1, "outage_ended", outage._asdict())
-        self._app.save(event, statements=[heartbeat.beat(outage.until_ms, length)], expected=[end])
         self._stored += (outage,)
         logger.warning("no move could be stored for %.1f s: clocks stood still", length / 1000)
 

@@ -15,7 +15,7 @@ from durak_api.application.events import DurakEvent, Secrets, game_event
 from durak_api.audit.format.chain import chained
 from durak_api.service.access.callers import Authorization
 from durak_api.service.commands.idempotency import IdempotencyRecord, IdempotentRequest
-from durak_api.service.lists.projections import Projections
+from durak_api.service.lists.changes import ReadModelChanges
 from durak_api.service.problems import Problem
 from durak_api.service.state.cache import CachedGame, GameCache
 from durak_api.service.state.history import History
@@ -48,7 +48,7 @@ Listener = Callable[[History | None, History], None]  # told of a game before an
 class Committer:
     def __init__(self, app: DurakApplication, cache: GameCache, now_ms: Callable[[], int]) -> None:
         self._app, self._cache, self._now_ms = app, cache, now_ms
-        self._projections = Projections(app.recorder)
+        self._read_models = ReadModelChanges(app.recorder)
         self.listeners: list[Listener] = []
 
     def idempotency_record(
@@ -149,7 +149,7 @@ class Committer:
         if idempotency is not None:
             events.append(idempotency.accepted(game.id, own.version, after.version))
         head = before.stored_head if before else None
-        changes = self._projections.changes(before, after, now)
+        changes = self._read_models.changes(before, after, now)
         self._app.save(*events, continues=head, expected=expected, statements=changes)
         self._cache.advance(game, own.version - 1, after)
         for listener in self.listeners:

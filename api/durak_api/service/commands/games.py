@@ -24,7 +24,7 @@ from durak_api.service.state.history import History
 from durak_api.util.times import parse_time
 
 
-class Expected(NamedTuple):
+class ExpectedPosition(NamedTuple):
     """Where the sender of an action believes the game to be."""
 
     version: int | None = None
@@ -56,7 +56,11 @@ class Games:
         self._commits, self._clock, self._clock_and_luck = commits, clock, clock_and_luck
 
     def act(
-        self, game: CachedGame, command: Act, expected: Expected, sender: Sender | None = None
+        self,
+        game: CachedGame,
+        command: Act,
+        expected: ExpectedPosition,
+        sender: Sender | None = None,
     ) -> Committed:
         seat, is_claim = command.seat, command.action.type == CLAIM_TIMEOUT
 

@@ -82,11 +82,8 @@ class Tables:
         scope: str = "join",
     ) -> Joined:
         """`admit` gives the command, or raises the reason why the joiner may not sit here."""
-        idempotency, token, secrets = (
-            self._commits.idempotency_record(request, game.id, scope),
-            None,
-            None,
-        )
+        idempotency = self._commits.idempotency_record(request, game.id, scope)
+        token, secrets = None, None
         if is_person:
             purpose = "token" if scope == "join" else f"{scope} token"
             token = derived_token(game.secret, purpose, self._nonce(idempotency))

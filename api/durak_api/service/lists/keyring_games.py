@@ -5,7 +5,7 @@ from typing import Any, get_args
 import orjson
 
 from durak_api.service.clocks.turn_clock import TurnClock
-from durak_api.store.read_models.keyring_seats import SeatCursor, Standing, seats_page
+from durak_api.store.read_models.keyring_seats import SeatCursor, SeatStatus, seats_page
 from durak_api.store.recorder import Store
 from durak_api.util.times import format_time
 
@@ -26,7 +26,7 @@ def keyring_page(
 ) -> dict[str, Any]:
     standings = [
         standing
-        for standing in get_args(Standing)
+        for standing in get_args(SeatStatus)
         if status in (None, _STATUS.get(standing, standing))
         and your_turn in (None, standing == "your_turn")
     ]
@@ -40,7 +40,7 @@ def keyring_page(
     return {"games": games, "next_cursor": last}
 
 
-def _shown(clock: TurnClock, seat: int, standing: Standing, summary: str) -> dict[str, Any]:
+def _shown(clock: TurnClock, seat: int, standing: SeatStatus, summary: str) -> dict[str, Any]:
     game = orjson.loads(summary)
     last_at, last_hash, seconds = game.pop("at"), game.pop("hash"), game["seconds_per_move"]
     deadline = None

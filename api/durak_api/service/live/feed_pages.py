@@ -38,8 +38,8 @@ class _Item(NamedTuple):
 
     def cursor(self, version: int) -> str:
         """It holds the public hash. A digest of the stored event would give its cards away."""
-        mark = f"{self.event.body.get('hash', '')!s:0<16.16}"
-        return f"{self.place}-{self.seat}-{version}-{mark}"
+        hash_prefix = f"{self.event.body.get('hash', '')!s:0<16.16}"
+        return f"{self.place}-{self.seat}-{version}-{hash_prefix}"
 
 
 class FeedPages:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from durak_api.application.app import DurakApplication
-from durak_api.service.lists.projections import spans_added
+from durak_api.service.lists.changes import spans_added
 from durak_api.service.live.feed_pages import FeedPages, Page
 from durak_api.service.live.presence import Presence
 from durak_api.service.pacing import give_way
@@ -40,7 +40,7 @@ class Feeds:
         if self._waiting:
             self._wake(span.feed for span in spans_added(before, after))
 
-    def notice_places(self, after: int, through: int) -> None:
+    def notice_positions(self, after: int, through: int) -> None:
         """For a stretch of the log that any server may have written."""
         if self._waiting and through > after:
             rows = self._store.query(self._index.feeds_between(after, through))

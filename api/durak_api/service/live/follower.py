@@ -89,7 +89,7 @@ class Follower:
                     if game.waiters:
                         self._refresh(game)
                 self._bookmark = bookmark
-            self._feeds.notice_places(self._feeds_told, self._bookmark.position)
+            self._feeds.notice_positions(self._feeds_told, self._bookmark.position)
             self._feeds_told = self._bookmark.position
         except Diverged:
             logger.error(

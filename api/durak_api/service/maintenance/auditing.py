@@ -10,7 +10,7 @@ from durak_api.application.app import DurakApplication
 from durak_api.application.events import DurakEvent, revealed_json, secrets_of
 from durak_api.audit.report import CheckFailed, Failure, UnreadableRecord
 from durak_api.audit.verifier.verify import check_log
-from durak_api.service.lists.projections import listing_of
+from durak_api.service.lists.changes import listing_of
 from durak_api.service.maintenance.rebuilding import compare
 from durak_api.service.state.loading import replayed
 from durak_api.service.state.replaced_tokens import ReplacedTokens
@@ -29,7 +29,7 @@ class Audited(NamedTuple):
     wrong_read_models: tuple[str, ...] = ()
 
 
-class _Reading:
+class _PagedEvents:
     """A game's events, a page at a time, and the few that are needed again afterwards."""
 
     def __init__(self, app: DurakApplication, game_id: str) -> None:
@@ -53,7 +53,7 @@ class _Reading:
 
 def audit_game(app: DurakApplication, game_id: str, *, read_models: bool = True) -> Audited:
     """It is read as far as its first fault."""
-    reading = _Reading(app, game_id)
+    reading = _PagedEvents(app, game_id)
     try:
         state = _checked_state(reading)
         wrong = _wrong_read_models(reading, state) if read_models else ()
@@ -68,7 +68,7 @@ def audit_game(app: DurakApplication, game_id: str, *, read_models: bool = True)
     return Audited(game_id, reading.count, wrong_read_models=wrong)
 
 
-def _checked_state(reading: _Reading) -> State:
+def _checked_state(reading: _PagedEvents) -> State:
     """The store has the game's secret, so an unfinished round is checked in full too."""
     game, events = reading.stream, reading.events()
     created = list(islice(events, 1))
@@ -91,7 +91,7 @@ def _checked_state(reading: _Reading) -> State:
     return rules_check.state
 
 
-def _wrong_read_models(reading: _Reading, state: State) -> tuple[str, ...]:
+def _wrong_read_models(reading: _PagedEvents, state: State) -> tuple[str, ...]:
     app, game_id, last = reading.app, reading.stream.id, reading.last
     assert last is not None
     due = listing_of(state, reading.seating, last.body["at"], last.body["hash"])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from durak_api.application.app import DurakApplication
-from durak_api.service.lists.projections import Projections, listing_of
+from durak_api.service.lists.changes import ReadModelChanges, listing_of
 from durak_api.service.state.history import History
 from durak_api.service.state.loading import load_history, replayed
 from durak_api.service.state.seating import SEATING_EVENTS
@@ -93,6 +93,8 @@ def rebuild_read_models(app: DurakApplication) -> Rebuilt:
 
 def _repair_of(app: DurakApplication, found: Comparison) -> _Repair:
     history, due = found.history, found.due
-    statements = unlist(history.id, found.stored) + Projections(app.recorder).rebuilt(history, due)
+    statements = unlist(history.id, found.stored) + ReadModelChanges(app.recorder).rebuilt(
+        history, due
+    )
     is_over = history.state.status == "finished"
     return _Repair(history.id, None if is_over else history.version, statements)

@@ -76,7 +76,7 @@ def upgrade(session: Session) -> None:
         _draw_positions_from_an_identity(session)
     _reshape_lobby(session)
     _add_feeds_and_keyrings(session)
-    _add_pulse(session)
+    _add_heartbeat(session)
 
 
 def _add_feeds_and_keyrings(session: Session) -> None:
@@ -95,7 +95,7 @@ def _add_feeds_and_keyrings(session: Session) -> None:
     )
 
 
-def _add_pulse(session: Session) -> None:
+def _add_heartbeat(session: Session) -> None:
     """Any game that is stored already may have a clock running."""
     now, has_events = now_ms(), session.run("SELECT 1 FROM stored_events LIMIT 1")
     alive_at, needed_until = (now, now + _LONGEST_CLOCK_MS) if has_events else (1, 0)

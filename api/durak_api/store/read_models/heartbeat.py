@@ -1,4 +1,7 @@
-"""One row: when a server could last write, and until when that matters to some game's clock."""
+"""One row: when a server could last write, and until when that matters to some game's clock.
+
+Its table was released as `durak_pulse`, and keeps that name.
+"""
 
 from durak_api.store.batch import Statement
 

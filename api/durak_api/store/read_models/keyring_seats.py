@@ -7,7 +7,7 @@ import orjson
 
 from durak_api.store.batch import Statement
 
-Standing: TypeAlias = Literal["waiting", "your_turn", "their_turn", "finished"]
+SeatStatus: TypeAlias = Literal["waiting", "your_turn", "their_turn", "finished"]
 _TABLE = "durak_keyring_seats"
 _NEWEST = "ORDER BY created DESC, id DESC, seat DESC"
 
@@ -21,7 +21,7 @@ class SeatCursor(NamedTuple):
 
 
 def note_seat(
-    keyring: str, cursor: SeatCursor, standing: Standing, summary: dict[str, Any]
+    keyring: str, cursor: SeatCursor, standing: SeatStatus, summary: dict[str, Any]
 ) -> Statement:
     return (
         "INSERT INTO durak_keyring_seats (created, id, seat, keyring, version, standing, summary) "
@@ -38,7 +38,7 @@ def forget_seat(game: str, seat: int) -> Statement:
 
 def seats_page(
     keyring: str,
-    standings: Sequence[Standing],
+    standings: Sequence[SeatStatus],
     game: str | None,
     before: SeatCursor | None,
     limit: int,

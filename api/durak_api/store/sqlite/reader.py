@@ -55,5 +55,9 @@ class Reader:
         self._connection.close()
 
     def _stamp(self) -> tuple[int, ...]:
-        now = self._path.stat()
-        return (now.st_ino,) if self._has_locks else (now.st_ino, now.st_mtime_ns, now.st_size)
+        """With no locks, later commits are not seen, so even one in the log counts as a change."""
+        main, wal = self._path.stat(), side_files(self._path)[0]
+        if self._has_locks:
+            return (main.st_ino,)
+        log_size = wal.stat().st_size if wal.exists() else 0
+        return main.st_ino, main.st_mtime_ns, main.st_size, log_size

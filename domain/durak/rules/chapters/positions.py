@@ -37,7 +37,7 @@ _FROM_POSITION = Condition("the game has a `position`", lambda options: options.
     ],
 )
 def position_must_be_possible(game: CreateGame) -> str | None:
-    """The other rules then judge each card on the table, and whether a move is left."""
+    """The table and the move left are judged when the position is laid out."""
     position, players, deck = game.position, game.rules.players, ordered_deck(game.rules.deck_size)
     assert position is not None
     times = Counter(position.cards())
@@ -56,10 +56,14 @@ def position_must_be_possible(game: CreateGame) -> str | None:
     needed = game.rules.points_to_win
     if len(position.scores) != players or not all(0 <= n < needed for n in position.scores):
         return f"Each of the {players} seats needs a score from 0 to {needed - 1}."
-    return _objection_to_empty_hands(position) or _objection_to_table(position, game.rules)
+    return None
 
 
-def _objection_to_empty_hands(position: Position) -> str | None:
+# The rest of that rule. It holds even where a pack replaces the rule, since no round could go on
+# from such a position.
+
+
+def objection_to_empty_hands(position: Position) -> str | None:
     """Between bouts, the attacker is about to lead and everyone has drawn."""
     empty = _empty_hands(position)
     if not position.table and position.attacker in empty:
@@ -69,11 +73,13 @@ def _objection_to_empty_hands(position: Position) -> str | None:
     return None
 
 
-def _objection_to_table(position: Position, options: Options) -> str | None:
+def objection_to_table(position: Position, options: Options, limit: int) -> str | None:
     """A position does not say who played when, so this asks if any order of turns would do."""
     beaten = [pair.defense is not None for pair in position.table]
     if position.taking and all(beaten):
         return "There is no attack to take."
+    if len(beaten) > limit:
+        return f"The table has {len(beaten)} attacks, and its limit is {limit}."
     if options.order == "open":
         return None
     transferred = options.transfer and len({pair.attack[:-1] for pair in position.table}) == 1

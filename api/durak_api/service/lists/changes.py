@@ -15,13 +15,13 @@ from durak_api.service.state.turns import bot_to_move, turn_in
 from durak_api.store.batch import Statement
 from durak_api.store.read_models import heartbeat, keyring_seats, lobby
 from durak_api.store.read_models.feed_index import PUBLIC, FeedIndex, Span
-from durak_api.store.read_models.keyring_seats import SeatCursor, Standing
+from durak_api.store.read_models.keyring_seats import SeatCursor, SeatStatus
 from durak_api.store.read_models.listings import Listing, LobbyRow, SeatRow, names_in
 from durak_api.store.recorder import Store
 from durak_api.util.times import parse_time
 
 
-class Projections:
+class ReadModelChanges:
     def __init__(self, store: Store) -> None:
         self._feeds = FeedIndex(store.position_column)
 
@@ -147,7 +147,7 @@ def _on_keyrings(before: History | None, after: History) -> Iterator[Statement]:
         yield keyring_seats.note_seat(keyring, cursor, _standing(state, seat, turn), summary)
 
 
-def _standing(state: State, seat: int, turn: int | None) -> Standing:
+def _standing(state: State, seat: int, turn: int | None) -> SeatStatus:
     status = state.status
     if status != "playing":
         return status
