@@ -59,12 +59,8 @@ def test_cards_are_named_for_screen_readers_and_suits_differ_in_shape(visitor, h
 
 def test_a_phone_fits_a_hand_of_twenty_cards_and_each_can_be_tapped(new_visitor, http):
     visitor = new_visitor(width=360)
-    table = against_script(visitor, http, seat=1, deals=KNOWN_DEAL)
-    for _ in range(14):
-        table.act(0, table.view(0)["you"]["legal_actions"][0])
-        visitor.sees_version(table.view()["version"])
-        visitor.press("Take")
-        visitor.sees_on_table()
+    twenty = [rank + suit for rank in ("6", "7", "8", "9", "10") for suit in "CDHS"]
+    against_script(visitor, http, position={"hands": [twenty, ["KC"]], "trump": "H"})
     expect(visitor.hand.get_by_role("button")).to_have_count(20)
     visitor.settled()
     assert visitor.overflow() == 0

@@ -10,7 +10,7 @@ from tests.support.api import KNOWN_DEAL, Table
 @pytest.fixture
 def at_a_result(visitor, http):
     """The visitor reads round one's result, while round two waits for them."""
-    table = against_script(visitor, http, deals=KNOWN_DEAL)
+    table = against_script(visitor, http, rules={"deck_size": 24})
     table.tokens[0] = visitor.stored(f"seats.{table.id}")[0]["token"]
     view = table.play(until=lambda view: view["last_result"])
     if view["round"]["turn"] == 1:

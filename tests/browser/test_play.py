@@ -184,7 +184,10 @@ def test_a_watch_link_follows_the_game_and_hides_even_this_browsers_hand(visitor
 
 
 def test_a_watcher_who_falls_behind_can_skip_ahead(new_visitor, http):
-    visitor, table = new_visitor(pace="slow"), http.table(rules={"points_to_win": 2})
+    visitor, table = (
+        new_visitor(pace="slow"),
+        http.table(rules={"points_to_win": 2, "deck_size": 24}),
+    )
     visitor.open(f"/#/watch/{table.id}")
     visitor.sees_version(7)
     with visitor.page.expect_response(

@@ -42,7 +42,7 @@ def test_a_packs_rule_is_in_force_only_in_games_that_choose_it(write_pack):
 @pytest.mark.parametrize("preset", ["basic", "classic"])
 def test_every_bot_plays_under_a_pack(write_pack, bot, preset):
     write_pack()
-    game = Game({"preset": preset, "points_to_win": 1}, seed=2, packs=["spades"])
+    game = Game({"preset": preset, "points_to_win": 1, "deck_size": 24}, seed=2, packs=["spades"])
     for _ in as_long_as(lambda: not game.over):
         game.play(make_bot(bot, nodes=200)(game.view(game.turn), game.round_events(game.turn)))
         for pair in game.view()["round"]["table"]:
