@@ -1,7 +1,7 @@
 """The application's domain event, and how a game's events become one."""
 
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, Final, TypeAlias
 
 from durak.errors import DurakError
 from durak.model.wire import parse_event
@@ -13,17 +13,17 @@ UNREADABLE = (DurakError, LookupError, TypeError, ValueError, AttributeError)
 _SECRETS = "sealed"  # their name in a stored event
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class DurakEvent:
     """One event of one stream. A game is the stream that has its id.
 
     The other streams are the server's own, such as a keyring's, and have no `data`.
     """
 
-    originator_id: str
-    originator_version: int
-    type: str
-    body: dict[str, Any]
+    originator_id: Final[str]
+    originator_version: Final[int]
+    type: Final[str]
+    body: Final[dict[str, Any]]
 
     @property
     def data(self) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """The Flask application."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -34,9 +34,15 @@ OPERATIONS = [
 ]
 
 
+class _Flask(Flask):
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        """No view here is async, so Flask need not inspect each one on every request."""
+        return func
+
+
 def create_app(service: Service, watch_for_hang_up: WatchForHangUp | None = None) -> Flask:
     """`watch_for_hang_up` comes from the server, which alone can see a connection close."""
-    app = Flask("durak_api", static_folder=None)
+    app = _Flask("durak_api", static_folder=None)
     app.url_map.merge_slashes = False
     parts = RouteDependencies(
         service, Limits(service.settings), observing.Metrics(), watch_for_hang_up
@@ -69,7 +75,7 @@ def create_app(service: Service, watch_for_hang_up: WatchForHangUp | None = None
             headers.append(("X-Request-Id", request_id.get() or ""))
             if environ["REQUEST_METHOD"] == "OPTIONS":
                 headers += PREFLIGHT
-            observing.finish(request, int(status[:3]), parts.metrics)
+            observing.finish(inputs.current_request(), int(status[:3]), parts.metrics)
             return start_response(status, headers, *rest)
 
         observing.begin(environ)

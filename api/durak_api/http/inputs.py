@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from flask import Request
+from flask import request as request_proxy
 from marshmallow import Schema, ValidationError, fields
+from werkzeug.local import LocalProxy
 
 from durak.text import decode_text
 from durak_api.http.schemas.fields import MOST_ERRORS
@@ -23,9 +25,15 @@ _INTEGER = re.compile("-?[0-9]{1,40}")
 _NUMBER = re.compile("-?[0-9]{1,40}([.][0-9]+)?([eE][+-]?[0-9]+)?")
 
 
+def current_request() -> Request:
+    """The request itself. Flask's proxy would look it up again for every attribute."""
+    return cast("LocalProxy[Request]", request_proxy)._get_current_object()
+
+
 def require_short_headers(request: Request) -> None:
     """A server joins repeated headers, and parsing one of a megabyte would take a second."""
-    if sum(len(v) for v in request.environ.values() if isinstance(v, str)) > MAX_HEADER_BYTES:
+    lengths = [len(value) for value in request.environ.values() if isinstance(value, str)]
+    if sum(lengths) > MAX_HEADER_BYTES:
         raise Problem("bad_request", f"The headers are over {MAX_HEADER_BYTES // 1024} KiB in all.")
 
 

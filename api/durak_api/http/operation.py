@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from flask import Request, Response, request
+from flask import Request, Response
 from marshmallow import Schema, fields
 
 from durak_api.http import inputs
@@ -161,7 +161,7 @@ class Operation:
             return self.handler(call)
 
         def view(**path: str) -> Response:
-            call = Call(parts, request, path)
+            call = Call(parts, inputs.current_request(), path)
             if self.gives_way:
                 give_way()
             try:

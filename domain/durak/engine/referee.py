@@ -11,7 +11,7 @@ from durak.model.actions import CLAIM_TIMEOUT, END_ATTACK, MOVES, RESIGN, Action
 from durak.model.chance import Chance
 from durak.model.commands import Act, Cancel, Command, CreateGame, FreeSeat, Join, TableCommand
 from durak.model.evolve import evolve, replay
-from durak.model.state import NO_BOUT, Round, State
+from durak.model.state import Round, State
 from durak.rules import questions as q
 from durak.rules import rulebook
 from durak.rules.book import NoRuleAnswers, Rulebook
@@ -76,7 +76,7 @@ class Referee:
 
     def turn(self, state: State) -> int | None:
         round = state.open_round
-        if round is None or round.bout == NO_BOUT:
+        if round is None or not round.bout.has_players:
             return None
         return self.book.turn(round)
 

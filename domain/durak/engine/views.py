@@ -7,7 +7,7 @@ from durak.errors import PackError
 from durak.model.actions import ActionJson
 from durak.model.cards import NO_CARD, cards_in, size_of
 from durak.model.options import recorded_options
-from durak.model.state import NO_BOUT, Round, State, Status
+from durak.model.state import Round, State, Status
 from durak.rules.book import Rulebook
 
 
@@ -193,7 +193,7 @@ def _add_later_fields(view: View, state: State) -> None:
 
 def _round_view(book: Rulebook, round: Round, turn: int | None) -> RoundView:
     bout = round.bout
-    opened = bout != NO_BOUT
+    opened = bout.has_players
     return {
         "number": round.deal.number,
         "dealer": round.deal.dealer,

@@ -31,6 +31,11 @@ class Bout:
         return self.attacks + self.defenses
 
     @property
+    def has_players(self) -> bool:
+        """False for `NO_BOUT`."""
+        return self.attacker >= 0
+
+    @property
     def awaits_answer(self) -> bool:
         return bool(self.unbeaten) and not self.taken
 

@@ -34,7 +34,13 @@ def canonical(value: object) -> bytes:
 
 def link(previous_hash: str, event: Mapping[str, Any]) -> str:
     """The hash of an event. Hidden cards stay out, since a hashed hand is easy to guess."""
-    public = {name: event[name] for name in ("version", "type", "at", "rule", "data")}
+    public = {
+        "version": event["version"],
+        "type": event["type"],
+        "at": event["at"],
+        "rule": event["rule"],
+        "data": event["data"],
+    }
     return hashlib.sha256(bytes.fromhex(previous_hash) + canonical(public)).hexdigest()
 
 

@@ -14,6 +14,7 @@ from durak_api.service.state.history import History, Metadata
 from durak_api.service.state.seating import SEATING_EVENTS
 from durak_api.store.batch import Head
 
+_NOTED = SEATING_EVENTS | {"round_ended"}
 _MOST_CHECKPOINTS = 32
 _KEPT_BY_A_LONE_READER = 10_000  # events, so that an export reads all but the longest games once
 
@@ -39,19 +40,21 @@ def extended(
 ) -> History:
     """Each event comes in both forms: as the rules take it, and as it is stored, with secrets."""
     state, metadata = (None, Metadata()) if before is None else (before.state, before.metadata)
-    recent = deque(before.recent if before else (), keep)
+    added: deque[Entry] = deque(maxlen=keep)
     for entry, event in events:
         try:
             state = evolve(state, entry.event)
-            metadata = _noting(metadata, entry, event)
+            if event.type in _NOTED:
+                metadata = _noting(metadata, entry, event)
         except UNREADABLE:
             raise unreadable(event) from None
         if entry.version % metadata.stride == 0:
             metadata = _with_checkpoint(metadata, state)
-        recent.append(entry)
+        added.append(entry)
     if state is None:
         raise Problem("game_not_found", "No game has this id.")
-    return History(stream, state, tuple(recent), metadata)
+    history = History(stream, state, (before.recent if before else ()) + tuple(added), metadata)
+    return history if keep is None else history.keeping(keep)
 
 
 def _noting(metadata: Metadata, entry: Entry, event: DurakEvent) -> Metadata:
