@@ -1,6 +1,6 @@
 """What an append changes in the read models. A move in an unlisted game mostly changes none."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -68,7 +68,7 @@ def listing_of(
 def spans_added(before: History | None, after: History) -> list[Span]:
     """A seat's feed has the event that takes the seat, and the one that frees it."""
     first = before.version + 1 if before else 1
-    keyrings = _keyrings(before) | _keyrings(after)
+    keyrings = {**_keyrings(before), **_keyrings(after)}
     spans = [Span(keyring, seat, first, after.version) for seat, keyring in keyrings.items()]
     if after.state.setup.visibility == "public":
         spans.append(Span(PUBLIC, 0, first, after.version))
@@ -99,7 +99,7 @@ def _joined_up(spans: Iterable[Span]) -> list[Span]:
     return runs
 
 
-def _keyrings(history: History | None) -> dict[int, str]:
+def _keyrings(history: History | None) -> Mapping[int, str]:
     return {} if history is None else history.metadata.seating.keyrings
 
 

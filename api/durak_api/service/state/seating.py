@@ -19,6 +19,7 @@ class Seating(NamedTuple):
     host_hash: str | None = None
     invitation_hashes: tuple[str, ...] = ()  # by seat, where the table is by invitation
     is_rematch: bool = False
+    keyrings: Mapping[int, str] = {}  # of those `holders` that have one
 
     def after(self, event: DurakEvent) -> "Seating":
         """`event` is one of `SEATING_EVENTS`."""
@@ -31,13 +32,13 @@ class Seating(NamedTuple):
             if data["bot"] is None:
                 since = event.originator_version
                 holders[seat] = SeatHolder(since, secrets["token_hash"], secrets.get("keyring"))
-            return self._replace(holders=holders)
+            return self._held_by(holders)
         holders.pop(seat, None)
         hashes = list(self.invitation_hashes)
         if "invitation_hash" in secrets:
             hashes[seat] = secrets["invitation_hash"]
-        return self._replace(holders=holders, invitation_hashes=tuple(hashes))
+        return self._held_by(holders)._replace(invitation_hashes=tuple(hashes))
 
-    @property
-    def keyrings(self) -> dict[int, str]:
-        return {seat: each.keyring for seat, each in self.holders.items() if each.keyring}
+    def _held_by(self, holders: Mapping[int, SeatHolder]) -> "Seating":
+        keyrings = {seat: each.keyring for seat, each in holders.items() if each.keyring}
+        return self._replace(holders=holders, keyrings=keyrings)
