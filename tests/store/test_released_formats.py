@@ -7,7 +7,7 @@ import json
 
 from durak.engine.referee import Referee, book_of
 from durak.model.commands import Act
-from durak_api.service.commands.games import Expected
+from durak_api.service.commands.games import ExpectedPosition
 from durak_api.service.state.turns import bot_to_move
 from tests.fixtures.make import SIGNING_KEY
 from tests.support.api import Api, Table
@@ -73,7 +73,9 @@ def play_a_round(service, game_id):
             return
         referee = Referee(book_of(state))
         seat = referee.turn(state)
-        service.games.act(game, Act(seat, referee.legal_actions(state, seat, 0)[0]), Expected())
+        service.games.act(
+            game, Act(seat, referee.legal_actions(state, seat, 0)[0]), ExpectedPosition()
+        )
 
 
 def test_every_unfinished_game_of_a_released_database_plays_a_round_to_its_end(

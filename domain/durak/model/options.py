@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -155,16 +154,13 @@ def revision_of(options: Options) -> int:
 
 def recorded_options(options: Options, revision: int) -> dict[str, Any]:
     """The options as a game of this revision shows them: a new one changes no old game's bytes."""
-    recorded = _options_known_in(revision, options).copy()
+    recorded: dict[str, Any] = {"preset": options.preset}
+    for name, spec in OPTION_SPECS.items():
+        if spec.since_revision <= revision:
+            recorded[name] = getattr(options, name)
     if revision >= PACKS_SINCE_REVISION:
         recorded["packs"] = list(options.packs)
     return recorded
-
-
-@lru_cache(maxsize=512)  # every view shows them
-def _options_known_in(revision: int, options: Options) -> dict[str, Any]:
-    names = (name for name, spec in OPTION_SPECS.items() if spec.since_revision <= revision)
-    return {name: getattr(options, name) for name in ("preset", *names)}
 
 
 def resolve_options(rules: str | Mapping[str, Any] | None = None) -> Options:
