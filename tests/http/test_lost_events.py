@@ -1,6 +1,7 @@
 """A running server whose store is failed over, restored or replaced."""
 
 import sqlite3
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import islice
@@ -10,6 +11,7 @@ import pytest
 from durak_api import verify
 from durak_api.service.live.follower import Follower
 from durak_api.store.errors import Diverged
+from durak_api.store.sqlite.store import SQLiteStore
 from tests.support.api import KNOWN_DEAL, Api, Http, on_one_store, problem
 from tests.support.cli import durak
 from tests.support.raw_sql import damage
@@ -165,6 +167,31 @@ def test_an_sqlite_file_that_is_replaced_by_its_backup(sqlite_db, start_server, 
 
     server = start_server(sqlite_db)
     loses_two_moves_and_recovers(server, back_up, lambda: backup.replace(sqlite_db))
+
+
+def test_a_stream_starts_again_if_the_file_is_replaced_before_the_follower_saw_its_moves(
+    sqlite_db, tmp_path, monkeypatch
+):
+    restored, await_change = threading.Event(), SQLiteStore.await_change
+
+    def held_back(store):
+        restored.wait(30)
+        return await_change(store)
+
+    monkeypatch.setattr(SQLiteStore, "await_change", held_back)
+    backup = tmp_path / "backup.db"
+    with Api(sqlite_db, tmp_path) as api:
+        table = api.table(deals=KNOWN_DEAL)
+        assert durak("store", "copy", sqlite_db, backup).exit_code == 0
+        table.act(0, "attack 6C")
+        with api.stream("GET", f"{table.url}/stream") as live:
+            stream = messages(live)
+            assert cards_played(islice(stream, 8)) == ["6C"]
+            game = api.service.cache.find(table.id)
+            backup.replace(sqlite_db)
+            restored.set()
+            eventually(lambda: game.lost)  # before any request could notice
+            assert [event["version"] for event in islice(stream, 7)] == [1, 2, 3, 4, 5, 6, 7]
 
 
 def test_a_restored_store_gets_the_servers_key_and_its_bots_play_on(sqlite_db, tmp_path):

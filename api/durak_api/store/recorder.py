@@ -153,6 +153,10 @@ class Store(ApplicationRecorder):
                 return
             after = events[-1][0]
 
+    def times_replaced(self) -> int:
+        """How often another database has taken this one's place without a call having failed."""
+        return 0
+
     def game_ids(self) -> Iterator[str]:
         """Every game, oldest first, in flat memory. One that lost its first event is included."""
         sql = (

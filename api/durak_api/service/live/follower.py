@@ -24,6 +24,7 @@ class Follower:
         """`after_loss` is called when the store is found to have lost events."""
         self._store, self._cache, self._after_loss = store, cache, after_loss
         self._feeds = feeds
+        self._times_replaced = store.times_replaced()
         self._bookmark = store.bookmark()
         self._feeds_told = self._bookmark.position
         self.stopping = threading.Event()
@@ -65,6 +66,7 @@ class Follower:
             try:
                 self._store.await_change()
                 self._catch_up()
+                self._notice_replacement()
                 if failing:
                     # It may have lost events of ours that were too new for the bookmark to cover.
                     self._check([game for game in self._cache.in_use() if game.waiters])
@@ -98,6 +100,13 @@ class Follower:
             self._bookmark = self._store.bookmark()
             self._feeds_told = self._bookmark.position
             self._cache.clear()
+            self._cache.store_diverged.set()
+
+    def _notice_replacement(self) -> None:
+        """The new file may have the bookmark's event, yet lack later ones that we have served."""
+        times_replaced = self._store.times_replaced()
+        if times_replaced != self._times_replaced:
+            self._times_replaced = times_replaced
             self._cache.store_diverged.set()
 
     def _recover(self) -> None:

@@ -37,6 +37,7 @@ class _Database:
         self._path, self._purpose = path, purpose
         self._file: Reader | Writer | None = None
         self._in_use = threading.RLock()  # a transaction that writes may read too
+        self.times_replaced = 0
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[sqlite3.Connection]:
@@ -53,6 +54,7 @@ class _Database:
         if self._file is not None and not self._file.is_current():
             # A file that is missing or still being written must not become a new, empty store.
             self._file, self._purpose = None, Purpose.MAINTAIN
+            self.times_replaced += 1
         if self._file is None:
             path = Path(os.path.realpath(self._path))  # side files are beside a link's target
             reading = self._purpose is Purpose.READ
@@ -81,6 +83,9 @@ class SQLiteStore(Store):
 
     def await_change(self) -> None:
         time.sleep(_POLL_SECONDS)  # SQLite cannot notify another process
+
+    def times_replaced(self) -> int:
+        return self._database.times_replaced
 
     def close(self) -> None:
         self._database.close()
