@@ -154,7 +154,7 @@ class Store(ApplicationRecorder):
             after = events[-1][0]
 
     def times_replaced(self) -> int:
-        """How often another database has taken this one's place without a call having failed."""
+        """How often the database's file was replaced. A failover shows as an outage instead."""
         return 0
 
     def game_ids(self) -> Iterator[str]:

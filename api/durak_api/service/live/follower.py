@@ -21,7 +21,7 @@ class Follower:
     def __init__(
         self, store: Store, cache: GameCache, feeds: Feeds, after_loss: Callable[[], None]
     ) -> None:
-        """`after_loss` is called when the store is found to have lost events."""
+        """`after_loss` is called when the store has lost events, or was replaced and may have."""
         self._store, self._cache, self._after_loss = store, cache, after_loss
         self._feeds = feeds
         self._times_replaced = store.times_replaced()
