@@ -31,7 +31,10 @@ _VERIFIER_TESTS = (
 # The files to change, and the tests that must notice.
 TARGETS = {
     "rules": (
-        ["rules/**/*.py", "engine/play.py", "engine/referee.py"],
+        [
+            "rules/**/*.py",
+            *(f"engine/{name}.py" for name in ("play", "referee", "rounds", "seating")),
+        ],
         "domain/durak",
         _GAME_TESTS,
     ),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from durak.engine import seating
 from durak.engine.referee import Referee
 from durak.errors import InvalidInput, Refusal
 from durak.model import events as e
@@ -57,7 +58,7 @@ def start_of(example: Example, referee: Referee) -> State:
         hosted=example.hosted,
         signatures=bool(example.signers),
     )
-    state = replay(referee.create(create))
+    state = replay(seating.create(referee.book, create))
     if not example.hands:
         return state
 
@@ -74,9 +75,10 @@ def _created_from_position(example: Example, referee: Referee) -> State:
     given = {name: getattr(example, name) for name in ("hands", "pile", "attacker", "scores")}
     options = referee.book.options
     position = parse_position({**given, "trump": EXAMPLE_TRUMPS}, options.deck_size)
-    state = replay(referee.create(CreateGame("example", options, _COMMITMENT, position=position)))
+    create = CreateGame("example", options, _COMMITMENT, position=position)
+    state = replay(seating.create(referee.book, create))
     for seat in range(options.players):
-        state = replay(referee.join(state, Join(f"Seat {seat}"), StatedChance({}, {})), state)
+        state = replay(referee.decide(state, Join(f"Seat {seat}"), StatedChance({}, {})), state)
     return state
 
 

@@ -2,20 +2,20 @@
 
 from typing import Any, assert_never
 
+from durak.engine import seating
 from durak.engine.invariants import checked
 from durak.engine.play import Outcome, advance, forbidding_rule, legal_moves
-from durak.engine.positions import lay_out
+from durak.engine.rounds import dealt_round, end_game_early, end_round
 from durak.errors import InvalidInput, Refusal
 from durak.model import events as e
 from durak.model.actions import CLAIM_TIMEOUT, END_ATTACK, MOVES, RESIGN, Action, actions_text
 from durak.model.chance import Chance
 from durak.model.commands import Act, Cancel, Command, CreateGame, FreeSeat, Join, TableCommand
-from durak.model.evolve import evolve, replay
-from durak.model.state import Round, State
+from durak.model.evolve import evolve
+from durak.model.state import State
 from durak.rules import questions as q
 from durak.rules import rulebook
-from durak.rules.book import NoRuleAnswers, Rulebook
-from durak.rules.chapters.hosting import CANCEL_RULE
+from durak.rules.book import Rulebook
 from durak.rules.chapters.leaving import TIMEOUT_RULE
 from durak.rules.questions import Gate, Signing, Standing
 from durak.rules.rule import Rule
@@ -44,7 +44,7 @@ def decide(state: State | None, command: Command, chance: Chance) -> list[e.Even
             signatures=command.signatures,
         )
         book = rulebook(options, command.rules_revision, command.packs)
-        return Referee(book).create(command._replace(rules=options))
+        return seating.create(book, command._replace(rules=options))
     if state is None:
         raise InvalidInput("A game must be created first.")
     referee = Referee(book_of(state))
@@ -66,11 +66,11 @@ class Referee:
             case Act():
                 return self.act(state, command, chance)
             case Join():
-                return self.join(state, command, chance)
+                return seating.join(self.book, state, command, chance)
             case FreeSeat():
-                return self._free_seat(state, command)
+                return seating.free_seat(self.book, state, command)
             case Cancel():
-                return self._cancel(state)
+                return seating.cancel(self.book, state)
             case _:
                 assert_never(command)
 
@@ -86,54 +86,11 @@ class Referee:
         """All that `act` would accept from this seat, apart from resigning."""
         standing = self._standing(state, seat, waited_ms, for_leaver)
         actions = []
-        if state.round is not None and self._closed_gate(q.MOVE, standing) is None:
+        if state.round is not None and self.book.closed_gate(q.MOVE, standing) is None:
             actions = legal_moves(self.book, state.round, seat)
-        if self._closed_gate(q.CLAIM_TIMEOUT, standing) is None:
+        if self.book.closed_gate(q.CLAIM_TIMEOUT, standing) is None:
             actions.append(Action(CLAIM_TIMEOUT))
         return actions
-
-    def create(self, command: CreateGame) -> list[e.Event]:
-        for rule in self.book.about(q.CREATE):
-            if objection := rule.code(command):
-                raise Refusal(rule.id, rule.sentence, objection)
-        if command.position is not None:
-            lay_out(self.book, command.position)  # a bad one is refused before anyone joins
-        created = e.GameCreated(
-            id=command.id,
-            rules=command.rules,
-            rules_revision=self.book.revision,
-            commitment=command.commitment,
-            visibility=command.visibility,
-            seconds_per_move=command.seconds_per_move,
-            deals=command.deals,
-            packs=command.packs,
-            position=command.position,
-            hosted=command.hosted,
-            signatures=command.signatures,
-        )
-        return [created]
-
-    def join(self, state: State, command: Join, chance: Chance) -> list[e.Event]:
-        if command.seat is not None:
-            _require_hosted(state, command.seat)
-        if command.public_key is not None and (command.bot or not state.setup.signatures):
-            raise InvalidInput("Only a player at a table with signatures gives a public key.")
-        free = state.free_seats
-        seat = min(free, default=len(state.players)) if command.seat is None else command.seat
-        differs = command.commitment not in (None, state.setup.commitment)
-        standing = Standing(
-            state.status, commitment_differs=differs, seat_is_taken=seat not in free
-        )
-        if rule := self._closed_gate(q.JOIN, standing):
-            raise Refusal(rule.id, rule.sentence, "You cannot join this game.")
-        joined = e.PlayerJoined(
-            seat, command.name, command.entropy, command.bot, command.public_key
-        )
-        if free != (seat,):
-            return [joined]
-        if state.setup.position is not None:
-            return [joined, lay_out(self.book, state.setup.position)]
-        return [joined, *self._deal(evolve(state, joined), chance)]
 
     def act(self, state: State, command: Act, chance: Chance) -> list[e.Event]:
         seat, action = command.seat, command.action
@@ -162,31 +119,6 @@ class Referee:
             events = self._legal_move(state, command, card, chance)
         return earlier + events
 
-    def end_round(self, state: State, outcome: Outcome, chance: Chance) -> list[e.Event]:
-        """Score a round, then end the game or deal the next one."""
-        if barred := self.book.answer(q.BARRED, state):
-            scorers = tuple(seat for seat in outcome.scorers if seat not in barred.value)
-            outcome = outcome._replace(scorers=scorers)
-        ended = _round_ended(state, outcome, chance)
-        state = evolve(state, ended)
-        if winners := self.book.answer(q.WINNERS, state):
-            return [ended, e.GameEnded(winners.rule, winners.value)]
-        return [ended, *self._deal(state, chance)]
-
-    def _free_seat(self, state: State, command: FreeSeat) -> list[e.Event]:
-        seat = command.seat
-        _require_hosted(state, seat)
-        standing = Standing(state.status, seat, seat_is_taken=seat not in state.free_seats)
-        if rule := self._closed_gate(q.FREE_SEAT, standing):
-            raise Refusal(rule.id, rule.sentence, f"Seat {seat} cannot be freed now.")
-        return [e.PlayerLeft(seat, command.by_host)]
-
-    def _cancel(self, state: State) -> list[e.Event]:
-        _require_hosted(state)
-        if rule := self._closed_gate(q.CANCEL, Standing(state.status)):
-            raise Refusal(rule.id, rule.sentence, "This game cannot be cancelled now.")
-        return [e.GameCancelled(), e.GameEnded(CANCEL_RULE, winners=())]
-
     def _signature(self, state: State, command: Act) -> list[e.Event]:
         """The event that records it, if the action has one."""
         if not state.setup.signatures:
@@ -211,26 +143,26 @@ class Referee:
 
     def _legal_move(self, state: State, by: Act, move: Action, chance: Chance) -> list[e.Event]:
         self._require(q.MOVE, self._standing(state, by.seat, by.waited_ms, by.for_leaver), move)
-        if rule := forbidding_rule(self.book, _dealt(state), by.seat, move):
+        if rule := forbidding_rule(self.book, dealt_round(state), by.seat, move):
             raise _refusal(rule, by.seat, move)
         return self._move(state, by.seat, move, chance)
 
     def _move(self, state: State, seat: int, move: Action, chance: Chance) -> list[e.Event]:
         events: list[e.Event] = []
-        round, result = advance(self.book, _dealt(state), seat, move, events)
+        round, result = advance(self.book, dealt_round(state), seat, move, events)
         if isinstance(result, Outcome):
-            events += self.end_round(state.with_round(round, len(events)), result, chance)
+            events += end_round(self.book, state.with_round(round, len(events)), result, chance)
         return events
 
     def _too_many_cards(self, state: State, seat: int, action: Action, ending: e.Event) -> Refusal:
         """The card before has emptied the hand or filled the table, or else `ending` says why."""
-        round = _dealt(state)
+        round = dealt_round(state)
         rule = forbidding_rule(self.book, round, seat, action) or self.book.full_limit(round)
         cited = rule or next(r for r in self.book.rules if r.id == getattr(ending, "rule", None))
         return _refusal(cited, seat, action)
 
     def _claim(self, state: State, late: int, claimant: int, chance: Chance) -> list[e.Event]:
-        passing = self.book.answer(q.PASSES_WHEN_LATE, _dealt(state), late)
+        passing = self.book.answer(q.PASSES_WHEN_LATE, dealt_round(state), late)
         if passing is None or not passing.value:
             return self._leave(state, e.TimedOut(TIMEOUT_RULE, late, claimant), chance)
         _, *consequences = self._move(state, late, Action(END_ATTACK), chance)
@@ -250,70 +182,15 @@ class Referee:
         )
 
     def _require(self, gate: Gate, standing: Standing, action: Action) -> None:
-        if rule := self._closed_gate(gate, standing):
+        if rule := self.book.closed_gate(gate, standing):
             raise _refusal(rule, standing.seat, action)
-
-    def _closed_gate(self, gate: Gate, standing: Standing) -> Rule[Any] | None:
-        for rule in self.book.about(gate):
-            if not rule.code(standing):
-                return rule
-        return None
-
-    def _deal(self, state: State, chance: Chance) -> list[e.Event]:
-        book, number, arranged = self.book, state.rounds_ended + 1, state.setup.deals
-        deck = arranged[number - 1].deck if number <= len(arranged) else chance.deck(state, number)
-
-        rule, dealer = book.ask(q.DEALER, book, state, chance)
-        chosen = e.DealerChosen(rule, dealer.seat, dealer.cuts)
-        dealing, showing = book.only(q.DEAL), book.only(q.TRUMP)
-        cards = dealing.code(book, deck, dealer.seat)
-        dealt = e.CardsDealt(dealing.id, number, dealer.seat, cards.hands, cards.pile)
-        state = replay([chosen, dealt], state)
-        trump = showing.code(deck, _dealt(state))
-        revealed = e.TrumpRevealed(showing.id, trump.card, trump.held_by)
-        round = _dealt(evolve(state, revealed))
-        rule, attacker = book.ask(q.FIRST_ATTACKER, book, round)
-        defender = book.defender(round.card_counts(), attacker)
-        if defender is None:
-            raise NoRuleAnswers(q.DEFENDER)
-        return [chosen, dealt, revealed, e.FirstAttackerChosen(rule, attacker, defender)]
 
     def _leave(self, state: State, left: e.Resigned | e.TimedOut, chance: Chance) -> list[e.Event]:
         answer = self.book.answer(q.WINNERS_BY_LEAVING, self.book, evolve(state, left), left.seat)
         if answer is None:
             return [left]
-        rule, winners = answer
-        if state.open_round is None:
-            return [left, e.GameEnded(rule, winners)]
-        abandoned = _round_ended(state, Outcome(rule, durak=None, losers=(), scorers=()), chance)
-        return [left, abandoned, e.GameEnded(rule, winners)]
+        return [left, *end_game_early(state, e.GameEnded(answer.rule, answer.value), chance)]
 
 
 def _refusal(rule: Rule[Any], seat: int | None, action: Action) -> Refusal:
     return Refusal(rule.id, rule.sentence, f"Seat {seat} cannot {action} now.")
-
-
-def _require_hosted(state: State, seat: int = 0) -> None:
-    if not state.setup.hosted:
-        raise InvalidInput("This table has no host: seats fill in order, and resigning cancels it.")
-    if seat not in range(state.setup.rules.players):
-        raise InvalidInput(f"This table has no seat {seat}.")
-
-
-def _dealt(state: State) -> Round:
-    if state.round is None:
-        raise InvalidInput("No cards have been dealt.")
-    return state.round
-
-
-def _round_ended(state: State, outcome: Outcome, chance: Chance) -> e.RoundEnded:
-    number = _dealt(state).deal.number
-    return e.RoundEnded(
-        rule=outcome.rule,
-        round=number,
-        durak=outcome.durak,
-        losers=outcome.losers,
-        scorers=outcome.scorers,
-        scores=tuple(score + (seat in outcome.scorers) for seat, score in enumerate(state.scores)),
-        seed=chance.seed(number).hex(),
-    )

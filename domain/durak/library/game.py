@@ -7,6 +7,7 @@ from typing import Any, Self, SupportsIndex, TypeAlias
 from durak.bots import LEAVERS_BOT, make_bot
 from durak.engine.play import Outcome, advance, legal_moves
 from durak.engine.referee import Referee, book_of, decide
+from durak.engine.rounds import end_round
 from durak.engine.views import View, view_of
 from durak.errors import InvalidInput
 from durak.library.event_log import Log
@@ -168,7 +169,7 @@ class Game:
             book = self._referee.book
             self._round, result = advance(book, round, turn, action, self._log.own)
             if isinstance(result, Outcome):
-                self._record(self._referee.end_round(self._state, result, self._chance))
+                self._record(end_round(book, self._state, result, self._chance))
             elif result in self._settled.left:
                 self._record([])
             else:

@@ -7,6 +7,7 @@ from itertools import cycle, product
 from typing import Any
 
 from durak import rules
+from durak.engine import seating
 from durak.engine.examples import mismatches, options_of
 from durak.engine.invariants import checked
 from durak.engine.referee import Referee
@@ -97,11 +98,11 @@ def _play_round(book: Rulebook, seed: int) -> None:
     rng, referee = random.Random(seed), Referee(book)
     chance = StatedChance({1: rng.randbytes(32)}, {})
     try:
-        state = replay(referee.create(CreateGame("trial", book.options, "")))
+        state = replay(seating.create(book, CreateGame("trial", book.options, "")))
     except Refusal:
         return  # the pack is not for such tables
     for _ in range(book.options.players):
-        state = replay(checked(referee.join, state, Join("Player"), chance), state)
+        state = replay(checked(referee.decide, state, Join("Player"), chance), state)
     for _ in range(_MOST_MOVES_IN_A_ROUND):
         if state.rounds_ended:
             return

@@ -12,7 +12,16 @@ from durak.model.events import Seats
 from durak.model.options import Options
 from durak.model.state import Bout, Round, Tally
 from durak.rules import questions as q
-from durak.rules.questions import BoutStart, CardCounts, Check, Code, Question, Sight
+from durak.rules.questions import (
+    BoutStart,
+    CardCounts,
+    Check,
+    Code,
+    Gate,
+    Question,
+    Sight,
+    Standing,
+)
 from durak.rules.rule import Rule
 
 Facts = ParamSpec("Facts")
@@ -137,6 +146,13 @@ class Rulebook:
         if answer is None:
             raise NoRuleAnswers(question)
         return answer
+
+    def closed_gate(self, gate: Gate, standing: Standing) -> Rule[Any] | None:
+        """The first restriction that forbids a whole command."""
+        for rule in self.about(gate):
+            if not rule.code(standing):
+                return rule
+        return None
 
     def left_of(self, seat: int) -> int:
         return self.clockwise[seat][1]
