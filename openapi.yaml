@@ -4079,6 +4079,7 @@ components:
       - $ref: '#/components/schemas/EndAttackAction'
       - $ref: '#/components/schemas/ResignAction'
       - $ref: '#/components/schemas/ClaimTimeoutAction'
+      - $ref: '#/components/schemas/ComeBackAction'
       discriminator:
         propertyName: type
         mapping:
@@ -4090,6 +4091,7 @@ components:
           end_attack: '#/components/schemas/EndAttackAction'
           resign: '#/components/schemas/ResignAction'
           claim_timeout: '#/components/schemas/ClaimTimeoutAction'
+          come_back: '#/components/schemas/ComeBackAction'
     ActionRequest:
       oneOf:
       - $ref: '#/components/schemas/AttackAction'
@@ -4100,6 +4102,7 @@ components:
       - $ref: '#/components/schemas/EndAttackAction'
       - $ref: '#/components/schemas/ResignAction'
       - $ref: '#/components/schemas/ClaimTimeoutAction'
+      - $ref: '#/components/schemas/ComeBackAction'
       - $ref: '#/components/schemas/AttackWithCards'
     ActionSignedData:
       description: The public part of `action_signed`.
@@ -4485,6 +4488,62 @@ components:
       - rule
       - type
       - version
+    CameBackData:
+      description: The public part of `came_back`.
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+          maximum: 5
+      required:
+      - seat
+    CameBackEvent:
+      description: An away player has the seat again.
+      type: object
+      properties:
+        version:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: Counts from 1 with no gaps, the same for every reader.
+        type:
+          type: string
+          enum:
+          - came_back
+        at:
+          type: string
+          format: date-time
+        rule:
+          type:
+          - string
+          - 'null'
+          description: The rule that caused it. Null for a player's own choice.
+        data:
+          $ref: '#/components/schemas/CameBackData'
+        hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Chains this event, without `private`, to all before it.
+        game:
+          type: string
+          pattern: ^[0-9a-f]{32}$
+          description: Only in a feed.
+        seat:
+          type: integer
+          minimum: 0
+          maximum: 5
+          description: 'Only in a keyring''s feed: who sees it so.'
+        cursor:
+          type: string
+          description: 'Only in a feed: resumes after this event.'
+      required:
+      - at
+      - data
+      - hash
+      - rule
+      - type
+      - version
     CardsDealtData:
       description: The public part of `cards_dealt`.
       type: object
@@ -4785,6 +4844,94 @@ components:
       required:
       - type
       additionalProperties: false
+    ComeBackAction:
+      description: Take your seat back from the bot.
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+          - come_back
+        expected_version:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: Act only if the game is at this version.
+        expected_bout:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: Act only in the bout with this number.
+        signature:
+          type: string
+          pattern: ^[0-9a-f]{128}$
+          description: Required of a seat that gave a key.
+        seen_version:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: The version that was signed. By default, `expected_version` or else the newest.
+      required:
+      - type
+      additionalProperties: false
+    DeadlinePassedData:
+      description: The public part of `deadline_passed`.
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+          maximum: 5
+          description: Who had the turn.
+      required:
+      - seat
+    DeadlinePassedEvent:
+      description: The server has waited too long. What follows is `timed_out`, `attack_ended`, `went_away`
+        or the end of the game.
+      type: object
+      properties:
+        version:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: Counts from 1 with no gaps, the same for every reader.
+        type:
+          type: string
+          enum:
+          - deadline_passed
+        at:
+          type: string
+          format: date-time
+        rule:
+          type:
+          - string
+          - 'null'
+          description: The rule that caused it. Null for a player's own choice.
+        data:
+          $ref: '#/components/schemas/DeadlinePassedData'
+        hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Chains this event, without `private`, to all before it.
+        game:
+          type: string
+          pattern: ^[0-9a-f]{32}$
+          description: Only in a feed.
+        seat:
+          type: integer
+          minimum: 0
+          maximum: 5
+          description: 'Only in a keyring''s feed: who sees it so.'
+        cursor:
+          type: string
+          description: 'Only in a feed: resumes after this event.'
+      required:
+      - at
+      - data
+      - hash
+      - rule
+      - type
+      - version
     DealerChosenData:
       description: The public part of `dealer_chosen`.
       type: object
@@ -5031,6 +5178,7 @@ components:
       - $ref: '#/components/schemas/PlayerJoinedEvent'
       - $ref: '#/components/schemas/PlayerLeftEvent'
       - $ref: '#/components/schemas/GameCancelledEvent'
+      - $ref: '#/components/schemas/GameStartedEvent'
       - $ref: '#/components/schemas/ActionSignedEvent'
       - $ref: '#/components/schemas/DealerChosenEvent'
       - $ref: '#/components/schemas/CardsDealtEvent'
@@ -5049,6 +5197,9 @@ components:
       - $ref: '#/components/schemas/RoundEndedEvent'
       - $ref: '#/components/schemas/ResignedEvent'
       - $ref: '#/components/schemas/TimedOutEvent'
+      - $ref: '#/components/schemas/DeadlinePassedEvent'
+      - $ref: '#/components/schemas/WentAwayEvent'
+      - $ref: '#/components/schemas/CameBackEvent'
       - $ref: '#/components/schemas/GameEndedEvent'
       discriminator:
         propertyName: type
@@ -5057,6 +5208,7 @@ components:
           player_joined: '#/components/schemas/PlayerJoinedEvent'
           player_left: '#/components/schemas/PlayerLeftEvent'
           game_cancelled: '#/components/schemas/GameCancelledEvent'
+          game_started: '#/components/schemas/GameStartedEvent'
           action_signed: '#/components/schemas/ActionSignedEvent'
           dealer_chosen: '#/components/schemas/DealerChosenEvent'
           cards_dealt: '#/components/schemas/CardsDealtEvent'
@@ -5075,6 +5227,9 @@ components:
           round_ended: '#/components/schemas/RoundEndedEvent'
           resigned: '#/components/schemas/ResignedEvent'
           timed_out: '#/components/schemas/TimedOutEvent'
+          deadline_passed: '#/components/schemas/DeadlinePassedEvent'
+          went_away: '#/components/schemas/WentAwayEvent'
+          came_back: '#/components/schemas/CameBackEvent'
           game_ended: '#/components/schemas/GameEndedEvent'
     EventList:
       description: Events in order, with the private parts that the caller may see.
@@ -5217,7 +5372,7 @@ components:
           maximum: 2147483647
         winners:
           type: array
-          description: Empty until the game ends, and if it was cancelled.
+          description: Empty until the game ends, and if it was cancelled or abandoned.
           items:
             type: integer
             minimum: 0
@@ -5228,6 +5383,16 @@ components:
         signatures:
           type: boolean
           description: Players may sign their actions. From revision 2.
+        on_timeout:
+          type: string
+          description: 'From revision 3. Today: `claim`, `lose`, `autoplay`. More may come.'
+        min_players:
+          type:
+          - integer
+          - 'null'
+          minimum: 2
+          maximum: 6
+          description: With this many the host may start. From revision 3.
         version:
           type: integer
           minimum: 1
@@ -5251,7 +5416,8 @@ components:
           - string
           - 'null'
           format: date-time
-          description: After this, an opponent may `claim_timeout`.
+          description: After this an opponent may `claim_timeout` or, as `on_timeout` says, the server
+            acts. While every person is away, it is when the game will be abandoned.
         players:
           type: array
           description: By seat. While a hosted table waits, free seats are left out.
@@ -5404,6 +5570,14 @@ components:
         signatures:
           type: boolean
           description: Absent unless true.
+        on_timeout:
+          type: string
+          description: 'Absent for `claim`. Today: `claim`, `lose`, `autoplay`. More may come.'
+        min_players:
+          type: integer
+          minimum: 2
+          maximum: 6
+          description: Absent unless the host may start early.
       required:
       - arranged
       - commitment
@@ -5465,7 +5639,7 @@ components:
       properties:
         winners:
           type: array
-          description: Empty if cancelled.
+          description: Empty if cancelled or abandoned.
           items:
             type: integer
             minimum: 0
@@ -5534,6 +5708,66 @@ components:
       required:
       - games
       - next_cursor
+    GameStartedData:
+      description: The public part of `game_started`.
+      type: object
+      properties:
+        former_seats:
+          type: array
+          description: By seat, the number that it had before.
+          items:
+            type: integer
+            minimum: 0
+            maximum: 5
+      required:
+      - former_seats
+    GameStartedEvent:
+      description: The host starts early. From here on the seats are numbered from 0 with no gap, and
+        `rules.players` is their number.
+      type: object
+      properties:
+        version:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: Counts from 1 with no gaps, the same for every reader.
+        type:
+          type: string
+          enum:
+          - game_started
+        at:
+          type: string
+          format: date-time
+        rule:
+          type:
+          - string
+          - 'null'
+          description: The rule that caused it. Null for a player's own choice.
+        data:
+          $ref: '#/components/schemas/GameStartedData'
+        hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Chains this event, without `private`, to all before it.
+        game:
+          type: string
+          pattern: ^[0-9a-f]{32}$
+          description: Only in a feed.
+        seat:
+          type: integer
+          minimum: 0
+          maximum: 5
+          description: 'Only in a keyring''s feed: who sees it so.'
+        cursor:
+          type: string
+          description: 'Only in a feed: resumes after this event.'
+      required:
+      - at
+      - data
+      - hash
+      - rule
+      - type
+      - version
     Health:
       description: All is well.
       type: object
@@ -5608,7 +5842,7 @@ components:
           maximum: 2147483647
         winners:
           type: array
-          description: Empty until the game ends, and if it was cancelled.
+          description: Empty until the game ends, and if it was cancelled or abandoned.
           items:
             type: integer
             minimum: 0
@@ -5619,6 +5853,16 @@ components:
         signatures:
           type: boolean
           description: Players may sign their actions. From revision 2.
+        on_timeout:
+          type: string
+          description: 'From revision 3. Today: `claim`, `lose`, `autoplay`. More may come.'
+        min_players:
+          type:
+          - integer
+          - 'null'
+          minimum: 2
+          maximum: 6
+          description: With this many the host may start. From revision 3.
         created_at:
           type: string
           format: date-time
@@ -5713,7 +5957,7 @@ components:
           maximum: 2147483647
         winners:
           type: array
-          description: Empty until the game ends, and if it was cancelled.
+          description: Empty until the game ends, and if it was cancelled or abandoned.
           items:
             type: integer
             minimum: 0
@@ -5724,6 +5968,16 @@ components:
         signatures:
           type: boolean
           description: Players may sign their actions. From revision 2.
+        on_timeout:
+          type: string
+          description: 'From revision 3. Today: `claim`, `lose`, `autoplay`. More may come.'
+        min_players:
+          type:
+          - integer
+          - 'null'
+          minimum: 2
+          maximum: 6
+          description: With this many the host may start. From revision 3.
         created_at:
           type: string
           format: date-time
@@ -5861,6 +6115,23 @@ components:
         signatures:
           type: boolean
           description: Let each player give a `public_key`, and sign their actions. From revision 2.
+        on_timeout:
+          type: string
+          enum:
+          - claim
+          - lose
+          - autoplay
+          description: What happens at a deadline. By default an opponent may `claim` it. With `lose`
+            the server does what that claim would do. With `autoplay` the seat is `away`, and a bot plays
+            it until `come_back`. Those two need `seconds_per_move`, and are from revision 3.
+        min_players:
+          type:
+          - integer
+          - 'null'
+          minimum: 2
+          maximum: 6
+          description: 'At a hosted table: the host may start once this many are seated. From revision
+            3.'
       additionalProperties: false
     NewPair:
       description: An attack on the table, and the card that beat it.
@@ -6048,6 +6319,9 @@ components:
         left:
           type: boolean
           description: The player has resigned or lost on time. From revision 2.
+        away:
+          type: boolean
+          description: A bot plays until the player comes back. From revision 3.
         public_key:
           type: string
           pattern: ^[0-9a-f]{64}$
@@ -6481,7 +6755,7 @@ components:
       properties:
         format:
           type: string
-          description: 'Today: `durak-record/1`, `durak-record/2`. More may come.'
+          description: 'Today: `durak-record/1`, `durak-record/2`, `durak-record/3`. More may come.'
         game:
           type: string
           pattern: ^[0-9a-f]{32}$
@@ -7388,9 +7662,12 @@ components:
           maximum: 5
           description: Who was late.
         claimed_by:
-          type: integer
+          type:
+          - integer
+          - 'null'
           minimum: 0
           maximum: 5
+          description: Null where the server keeps the time.
       required:
       - claimed_by
       - seat
@@ -7581,6 +7858,63 @@ components:
           description: The rule that caused it. Null for a player's own choice.
         data:
           $ref: '#/components/schemas/TrumpRevealedData'
+        hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Chains this event, without `private`, to all before it.
+        game:
+          type: string
+          pattern: ^[0-9a-f]{32}$
+          description: Only in a feed.
+        seat:
+          type: integer
+          minimum: 0
+          maximum: 5
+          description: 'Only in a keyring''s feed: who sees it so.'
+        cursor:
+          type: string
+          description: 'Only in a feed: resumes after this event.'
+      required:
+      - at
+      - data
+      - hash
+      - rule
+      - type
+      - version
+    WentAwayData:
+      description: The public part of `went_away`.
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+          maximum: 5
+      required:
+      - seat
+    WentAwayEvent:
+      description: A bot plays this seat until its player comes back. Each of its moves has the `rule`
+        `bot-plays-for-away-player`.
+      type: object
+      properties:
+        version:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: Counts from 1 with no gaps, the same for every reader.
+        type:
+          type: string
+          enum:
+          - went_away
+        at:
+          type: string
+          format: date-time
+        rule:
+          type:
+          - string
+          - 'null'
+          description: The rule that caused it. Null for a player's own choice.
+        data:
+          $ref: '#/components/schemas/WentAwayData'
         hash:
           type: string
           pattern: ^[0-9a-f]{64}$

@@ -6,7 +6,7 @@ from typing import Any
 
 from durak.engine.catalogue_json import example_json
 from durak.engine.examples import options_of, revision_for, run
-from durak.model.options import OPTION_SPECS, PRESETS, OptionSpec
+from durak.model.options import CLAIM, OPTION_SPECS, PRESETS, OptionSpec
 from durak.rules import CATALOGUE, rulebook
 from durak.rules.example import EXAMPLE_TRUMPS, Example
 from durak.rules.rule import Rule
@@ -117,6 +117,9 @@ def _example(example: Example) -> str:
         "seconds_per_move": example.seconds_per_move,
         "hosted": example.hosted,
         "signers": list(example.signers),
+        "on_timeout": None if example.on_timeout == CLAIM else example.on_timeout,
+        "min_players": example.min_players,
+        "bots": list(example.bots),
         "cuts": list(example.cuts),
         "arranged deck" if example.arranged else "deck": _shortened(example.deck),
     }

@@ -4,7 +4,7 @@ Each is given the right rule's code first, and then the question's own arguments
 """
 
 from durak.model.cards import HAND_SIZE
-from durak.rules.questions import Clearing, DealerChoice, Dealt, Trump
+from durak.rules.questions import Clearing, Deadline, DealerChoice, Dealt, Trump
 
 
 def _another_dealer(right, rules, state, chance):
@@ -170,6 +170,23 @@ NEAR_MISSES = {
     "leaving-ends-game": [
         lambda right, rules, state, seat: tuple(sorted(rules.opponents[seat])),
         _first_only,
+    ],
+    "late-player-loses": [_never, lambda right, state, turn: Deadline(1, "as claimed")],
+    "late-player-is-away": [
+        _never,
+        lambda right, state, turn: Deadline(1, "away") if turn in state.people else None,
+        lambda right, state, turn: None if turn in state.away else Deadline(1, "away"),
+    ],
+    "deserted-game-is-abandoned": [
+        lambda right, *facts: right(*facts) and Deadline(9, "abandoned"),
+        lambda right, *facts: right(*facts) and Deadline(11, "abandoned"),
+        lambda right, state, turn: Deadline(10, "abandoned") if state.away else None,
+    ],
+    "game-ends-with-last-person": [
+        _never,
+        _first_only,
+        lambda right, rules, state, seat: state.staying,
+        lambda right, rules, state, seat: right(rules, state._replace(left=(seat,)), seat),
     ],
     "resigning-early-cancels": [lambda right, rules, state, seat: (seat,)],
 }

@@ -156,7 +156,7 @@ def test_the_bot_that_plays_for_a_leaver_claims_no_timeout():
     created, *rest = log_of(Game({"players": 3, "leaving": "plays_on"}, seed=1))
     state = replay([created._replace(seconds_per_move=1), *rest])
     leaver = state.round.bout.defender
-    claim = Act(leaver, Action("claim_timeout"), 5000, for_leaver=True)
+    claim = Act(leaver, Action("claim_timeout"), 5000, by_stand_in=True)
     with pytest.raises(Refusal, match="leaver-acts-no-more"):
         decide(evolve(state, e.Resigned(leaver)), claim, LUCK)
 

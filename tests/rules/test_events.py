@@ -24,7 +24,7 @@ RELEASED = (Path(__file__).parents[1] / "fixtures/format-1/records.jsonl").read_
 VALUES = {
     "id": "a" * 32,
     "rules": resolve_options("perevodnoy")._replace(
-        from_position=True, hosted=True, signatures=True
+        from_position=True, hosted=True, signatures=True, on_timeout="lose", early_start=True
     ),
     "rules_revision": 1,
     "commitment": "b" * 64,
@@ -59,6 +59,9 @@ VALUES = {
     "against": "9H",
     "hosted": True,
     "signatures": True,
+    "on_timeout": "lose",
+    "min_players": 3,
+    "former_seats": (1, 4),
     "public_key": "d" * 64,
     "by_host": True,
     "action": "attack 9C 9D",
@@ -98,6 +101,7 @@ def test_every_action_has_an_event_of_its_own_and_every_players_event_an_action(
         "attack_ended": "end_attack",
         "resigned": "resign",
         "timed_out": "claim_timeout",
+        "came_back": "come_back",
     }
 
 

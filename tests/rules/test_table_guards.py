@@ -71,13 +71,13 @@ def test_only_the_bot_of_a_signer_who_has_left_may_act_unsigned():
     lead = parse_action(view_of(present, seat)["you"]["legal_actions"][0])
     gone = table(*joins, Act(seat, Action("resign"), signed=GENUINE), **kind)
 
-    for state, command in [(present, Act(seat, lead, for_leaver=True)), (gone, Act(seat, lead))]:
+    for state, command in [(present, Act(seat, lead, by_stand_in=True)), (gone, Act(seat, lead))]:
         with pytest.raises(Refusal) as refused:
             decide(state, command, LUCK)
         assert refused.value.rule == "signer-must-sign"
-    [led] = decide(gone, Act(seat, lead, for_leaver=True), LUCK)
+    [led] = decide(gone, Act(seat, lead, by_stand_in=True), LUCK)
     assert isinstance(led, e.Attacked)
-    signed = decide(gone, Act(seat, lead, for_leaver=True, signed=GENUINE), LUCK)
+    signed = decide(gone, Act(seat, lead, by_stand_in=True, signed=GENUINE), LUCK)
     assert [event.type for event in signed] == ["action_signed", "attacked"]
 
 

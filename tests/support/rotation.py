@@ -7,7 +7,7 @@ from durak.engine.examples import options_of, steps_of
 _RANKS = "2 3 4 5 6 7 8 9 10 J Q K A".split()
 _ONE_SEAT = ("turn", "dealer", "durak", "attacker", "defender")
 _SETS_OF_SEATS = ("winners", "seated")
-_LISTS_OF_SEATS = ("out", "left")
+_LISTS_OF_SEATS = ("out", "left", "away")
 _BY_SEAT = ("hands", "scores")
 _SEATLESS = (
     *("refused", "status", "legal", "table", "round"),
@@ -65,4 +65,5 @@ def rotated(example, places):
         dealer=moved(dealer),
         cuts=cuts,
         signers=list(map(moved, example.signers)),
+        bots=list(map(moved, example.bots)),
     )

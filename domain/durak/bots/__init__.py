@@ -19,7 +19,7 @@ BOTS: dict[str, Callable[[int, int], Bot]] = {
     "steady": lambda seed, nodes: steady_bot(seed),
     "expert": expert_bot,
 }
-LEAVERS_BOT = "steady"  # plays the cards of a player who has left a game that goes on
+STAND_IN = "steady"  # plays the cards of a player who has left a game that goes on, or is away
 
 
 def make_bot(name: str, seed: int = 0, *, nodes: int = DEFAULT_NODES) -> Bot:

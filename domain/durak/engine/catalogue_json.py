@@ -4,7 +4,7 @@ from typing import Any
 
 from durak.engine.examples import options_of, revision_for, steps_of
 from durak.model.actions import MOVES
-from durak.model.options import recorded_options
+from durak.model.options import CLAIM, recorded_options
 from durak.rules import questions as q
 from durak.rules.example import EXAMPLE_TRUMPS, Example
 from durak.rules.rule import Rule
@@ -41,6 +41,9 @@ def example_json(example: Example, revision: int) -> dict[str, Any]:
         "seconds_per_move": example.seconds_per_move,
         "hosted": example.hosted,
         "signers": list(example.signers),
+        "on_timeout": None if example.on_timeout == CLAIM else example.on_timeout,
+        "min_players": example.min_players,
+        "bots": list(example.bots),
     }
     given = {name: value for name, value in given.items() if value}
     if example.dealer is not None:

@@ -12,7 +12,17 @@ from durak.model import events as e
 from durak.model.actions import parse_actions
 from durak.model.cards import SUIT, card_set, cards_in, size_of
 from durak.model.chance import StatedChance
-from durak.model.commands import Act, Cancel, CreateGame, FreeSeat, Join, Signed, TableCommand
+from durak.model.commands import (
+    Act,
+    Cancel,
+    CreateGame,
+    EnforceDeadline,
+    FreeSeat,
+    Join,
+    Signed,
+    Start,
+    TableCommand,
+)
 from durak.model.evolve import replay
 from durak.model.options import Options, resolve_options, revision_of
 from durak.model.position_input import parse_position
@@ -23,7 +33,7 @@ from durak.rules.rule import Rule
 
 _COMMITMENT = "0" * 64
 _QUOTED = {"same-commitment": _COMMITMENT, "other-commitment": "1" * 64}
-_MANNER = re.compile("(?:(for_leaver|forged|signed)(?:-([0-9]+))? )?(.*)")
+_MANNER = re.compile("(?:(for_leaver|for_away|forged|signed)(?:-([0-9]+))? )?(.*)")
 
 
 def options_of(example: Example) -> Options:
@@ -33,6 +43,8 @@ def options_of(example: Example) -> Options:
         from_position=example.arranged and bool(example.hands),
         hosted=example.hosted,
         signatures=bool(example.signers),
+        on_timeout=example.on_timeout,
+        early_start=example.min_players is not None,
     )
 
 
@@ -57,15 +69,19 @@ def start_of(example: Example, referee: Referee) -> State:
         deals=deals if example.arranged else (),
         hosted=example.hosted,
         signatures=bool(example.signers),
+        on_timeout=example.on_timeout,
+        min_players=example.min_players,
     )
     state = replay(seating.create(referee.book, create))
     if not example.hands:
         return state
 
     seats = range(len(example.hands))
-    keys = dict.fromkeys(example.signers, "key")
+    keys, bots = dict.fromkeys(example.signers, "key"), dict.fromkeys(example.bots, "steady")
     return state._replace(
-        players=tuple(e.PlayerJoined(s, f"Seat {s}", public_key=keys.get(s)) for s in seats),
+        players=tuple(
+            e.PlayerJoined(s, f"Seat {s}", bot=bots.get(s), public_key=keys.get(s)) for s in seats
+        ),
         scores=tuple(example.scores or (0 for _ in seats)),
         round=position_of(example, referee.book),
     )
@@ -109,9 +125,12 @@ class Played(NamedTuple):
 
 def run(example: Example, book: Rulebook) -> dict[str, Any]:
     """Every fact that an example's `then` may state, as the engine finds it under these rules."""
-    referee = Referee(book)
-    state, refused = play_out(example, referee)
-    return {"refused": refused, **({} if state is None else _facts(referee, state))}
+    state, refused = play_out(example, Referee(book))
+    if state is None:
+        return {"refused": refused}
+    if state.setup.rules.players != book.options.players:
+        book = book.for_players(state.setup.rules.players)
+    return {"refused": refused, **_facts(Referee(book), state)}
 
 
 def play_out(example: Example, referee: Referee) -> Played:
@@ -129,6 +148,8 @@ def play_out(example: Example, referee: Referee) -> Played:
             events = referee.decide(state, _command(word, rest, waited_ms, earlier), chance)
             earlier.append(events)
             state, waited_ms = replay(events, state), 0
+            if word == "start":
+                referee = Referee(referee.book.for_players(len(state.players)))
     except Refusal as refusal:
         return Played(state, refusal.rule)
     return Played(state, None)
@@ -146,6 +167,10 @@ def _command(
         return FreeSeat(int(rest))
     if word == "cancel":
         return Cancel()
+    if word == "start":
+        return Start()
+    if word == "deadline":
+        return EnforceDeadline(waited_ms)
     [(manner, steps_ago, words)] = _MANNER.findall(rest)[:1]
     action, *further = parse_actions(words)
     signed = None
@@ -153,7 +178,7 @@ def _command(
         missed = earlier[len(earlier) - int(steps_ago or 0) :]
         unseen = tuple(event for events in missed for event in events)
         signed = Signed("signature", 0, is_genuine=manner == "signed", unseen=unseen)
-    return Act(int(word), action, waited_ms, tuple(further), manner == "for_leaver", signed)
+    return Act(int(word), action, waited_ms, tuple(further), manner.startswith("for_"), signed)
 
 
 def mismatches(example: Example, book: Rulebook) -> dict[str, Any]:
@@ -170,6 +195,7 @@ def _facts(referee: Referee, state: State) -> dict[str, Any]:
         "scores": list(state.scores),
         "winners": list(state.winners or ()),
         "left": list(state.left),
+        "away": list(state.away),
         "seated": [player.seat for player in state.players],
         "turn": turn,
         "legal": "" if turn is None else ", ".join(map(str, referee.legal_actions(state, turn))),

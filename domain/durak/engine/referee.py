@@ -8,15 +8,35 @@ from durak.engine.play import Outcome, advance, forbidding_rule, legal_moves
 from durak.engine.rounds import dealt_round, end_game_early, end_round
 from durak.errors import InvalidInput, Refusal
 from durak.model import events as e
-from durak.model.actions import CLAIM_TIMEOUT, END_ATTACK, MOVES, RESIGN, Action, actions_text
+from durak.model.actions import (
+    CLAIM_TIMEOUT,
+    COME_BACK,
+    END_ATTACK,
+    MOVES,
+    RESIGN,
+    Action,
+    actions_text,
+)
 from durak.model.chance import Chance
-from durak.model.commands import Act, Cancel, Command, CreateGame, FreeSeat, Join, TableCommand
+from durak.model.commands import (
+    Act,
+    Cancel,
+    Command,
+    CreateGame,
+    EnforceDeadline,
+    FreeSeat,
+    Join,
+    Start,
+    TableCommand,
+)
 from durak.model.evolve import evolve
+from durak.model.options import CLAIM, ON_TIMEOUT
 from durak.model.state import State
 from durak.rules import questions as q
 from durak.rules import rulebook
 from durak.rules.book import Rulebook
 from durak.rules.chapters.leaving import TIMEOUT_RULE
+from durak.rules.chapters.turns import AWAY_MOVE_RULE
 from durak.rules.questions import Gate, Signing, Standing
 from durak.rules.rule import Rule
 
@@ -38,13 +58,11 @@ def decide(state: State | None, command: Command, chance: Chance) -> list[e.Even
             raise InvalidInput("This game has been created already.")
         if command.rules.packs != tuple(pack.name for pack in command.packs):
             raise InvalidInput("Each rule pack of a game, and no other, must have a version.")
-        options = command.rules._replace(
-            from_position=command.position is not None,
-            hosted=command.hosted,
-            signatures=command.signatures,
-        )
-        book = rulebook(options, command.rules_revision, command.packs)
-        return seating.create(book, command._replace(rules=options))
+        if command.on_timeout not in ON_TIMEOUT:
+            choices = ", ".join(ON_TIMEOUT)
+            raise InvalidInput(f"on_timeout cannot be {command.on_timeout!a:.40}: use {choices}.")
+        book = rulebook(command.options, command.rules_revision, command.packs)
+        return seating.create(book, command._replace(rules=command.options))
     if state is None:
         raise InvalidInput("A game must be created first.")
     referee = Referee(book_of(state))
@@ -71,6 +89,10 @@ class Referee:
                 return seating.free_seat(self.book, state, command)
             case Cancel():
                 return seating.cancel(self.book, state)
+            case Start():
+                return seating.start(self.book, state, chance)
+            case EnforceDeadline():
+                return self._enforce_deadline(state, command.waited_ms, chance)
             case _:
                 assert_never(command)
 
@@ -80,16 +102,29 @@ class Referee:
             return None
         return self.book.turn(round)
 
+    def seconds_allowed(self, state: State) -> int | None:
+        """How long the table waits for its next event, or `None` if no clock is running."""
+        clock, turn = state.setup.seconds_per_move, self.turn(state)
+        if clock is None or turn is None:
+            return None
+        if state.setup.on_timeout == CLAIM:
+            return clock
+        deadline = self.book.answer(q.DEADLINE, state, turn)
+        return None if deadline is None else clock * deadline.value.clocks
+
     def legal_actions(
-        self, state: State, seat: int, waited_ms: int = 0, for_leaver: bool = False
+        self, state: State, seat: int, waited_ms: int = 0, by_stand_in: bool = False
     ) -> list[Action]:
         """All that `act` would accept from this seat, apart from resigning."""
-        standing = self._standing(state, seat, waited_ms, for_leaver)
+        standing = self._standing(state, seat, waited_ms, by_stand_in)
         actions = []
         if state.round is not None and self.book.closed_gate(q.MOVE, standing) is None:
             actions = legal_moves(self.book, state.round, seat)
         if self.book.closed_gate(q.CLAIM_TIMEOUT, standing) is None:
             actions.append(Action(CLAIM_TIMEOUT))
+        can_be_away = state.setup.on_timeout != CLAIM and not by_stand_in
+        if can_be_away and self.book.closed_gate(q.COME_BACK, standing) is None:
+            actions.append(Action(COME_BACK))
         return actions
 
     def act(self, state: State, command: Act, chance: Chance) -> list[e.Event]:
@@ -102,10 +137,17 @@ class Referee:
             )
             return self._leave(state, e.Resigned(seat), chance)
         if action.type == CLAIM_TIMEOUT:
-            standing = self._standing(state, seat, command.waited_ms, for_leaver=False)
+            standing = self._standing(state, seat, command.waited_ms, by_stand_in=False)
             self._require(q.CLAIM_TIMEOUT, standing, action)
             assert standing.turn is not None
-            return self._claim(state, standing.turn, seat, chance)
+            return self._hold_to_deadline(
+                state, e.TimedOut(TIMEOUT_RULE, standing.turn, seat), chance
+            )
+        if action.type == COME_BACK:
+            if state.setup.on_timeout == CLAIM:
+                raise InvalidInput("Nobody is ever away at this table: its on_timeout is claim.")
+            self._require(q.COME_BACK, self._standing(state, seat, 0, by_stand_in=False), action)
+            return [e.CameBack(seat)]
 
         # Each card is judged in the bout of the first, so none can lead the bout after it.
         events = self._legal_move(state, command, action, chance)
@@ -124,11 +166,14 @@ class Referee:
         if not state.setup.signatures:
             raise InvalidInput("This table takes no signatures.")
         seat, signed, player = command.seat, command.signed, state.player_in(command.seat)
-        is_leavers_bot = command.for_leaver and seat in state.left and signed is None
+        is_move = command.action.type in MOVES
+        # An away player may still resign or come back, and the bot cannot do that for them.
+        may_stand_in = seat in state.left or (is_move and seat in state.away)
+        is_stand_in = command.by_stand_in and may_stand_in and signed is None
         signing = Signing(
             seat,
-            is_move=command.action.type in MOVES,
-            has_key=player is not None and player.public_key is not None and not is_leavers_bot,
+            is_move=is_move,
+            has_key=player is not None and player.public_key is not None and not is_stand_in,
             is_signed=signed is not None,
             is_genuine=signed is not None and signed.is_genuine,
             unseen=() if signed is None else signed.unseen,
@@ -142,10 +187,14 @@ class Referee:
         return [e.ActionSigned(seat, words, signed.seen_version, signed.signature)]
 
     def _legal_move(self, state: State, by: Act, move: Action, chance: Chance) -> list[e.Event]:
-        self._require(q.MOVE, self._standing(state, by.seat, by.waited_ms, by.for_leaver), move)
+        self._require(q.MOVE, self._standing(state, by.seat, by.waited_ms, by.by_stand_in), move)
         if rule := forbidding_rule(self.book, dealt_round(state), by.seat, move):
             raise _refusal(rule, by.seat, move)
-        return self._move(state, by.seat, move, chance)
+        events = self._move(state, by.seat, move, chance)
+        if by.seat in state.away:
+            assert isinstance(events[0], e.MoveEvent)
+            events[0] = events[0]._replace(rule=AWAY_MOVE_RULE)
+        return events
 
     def _move(self, state: State, seat: int, move: Action, chance: Chance) -> list[e.Event]:
         events: list[e.Event] = []
@@ -161,14 +210,38 @@ class Referee:
         cited = rule or next(r for r in self.book.rules if r.id == getattr(ending, "rule", None))
         return _refusal(cited, seat, action)
 
-    def _claim(self, state: State, late: int, claimant: int, chance: Chance) -> list[e.Event]:
-        passing = self.book.answer(q.PASSES_WHEN_LATE, dealt_round(state), late)
-        if passing is None or not passing.value:
-            return self._leave(state, e.TimedOut(TIMEOUT_RULE, late, claimant), chance)
-        _, *consequences = self._move(state, late, Action(END_ATTACK), chance)
-        return [e.AttackEnded(late, claimed_by=claimant, rule=passing.rule), *consequences]
+    def _enforce_deadline(self, state: State, waited_ms: int, chance: Chance) -> list[e.Event]:
+        if state.setup.on_timeout == CLAIM:
+            raise InvalidInput("The server does not keep the time here: its on_timeout is claim.")
+        allowed, late = self.seconds_allowed(state), self.turn(state)
+        standing = Standing(
+            state.status, overdue=allowed is not None and waited_ms > allowed * 1000
+        )
+        if gate := self.book.closed_gate(q.ENFORCE_DEADLINE, standing):
+            raise Refusal(gate.id, gate.sentence, "No deadline has passed.")
+        assert late is not None
+        passed = e.DeadlinePassed(late)
+        rule, deadline = self.book.ask(q.DEADLINE, state, late)
+        match deadline.outcome:
+            case "as claimed":
+                loss = e.TimedOut(rule, late, claimed_by=None)
+                return [passed, *self._hold_to_deadline(state, loss, chance)]
+            case "away":
+                return [passed, e.WentAway(rule, late)]
+            case "abandoned":
+                return [passed, *end_game_early(state, e.GameEnded(rule, winners=()), chance)]
+            case _:
+                assert_never(deadline.outcome)
 
-    def _standing(self, state: State, seat: int, waited_ms: int, for_leaver: bool) -> Standing:
+    def _hold_to_deadline(self, state: State, loss: e.TimedOut, chance: Chance) -> list[e.Event]:
+        """The late seat loses on time, unless a rule only passes for it."""
+        passing = self.book.answer(q.PASSES_WHEN_LATE, dealt_round(state), loss.seat)
+        if passing is None or not passing.value:
+            return self._leave(state, loss, chance)
+        _, *consequences = self._move(state, loss.seat, Action(END_ATTACK), chance)
+        return [e.AttackEnded(loss.seat, loss.claimed_by, passing.rule), *consequences]
+
+    def _standing(self, state: State, seat: int, waited_ms: int, by_stand_in: bool) -> Standing:
         allowed, turn = state.setup.seconds_per_move, self.turn(state)
         return Standing(
             state.status,
@@ -177,8 +250,11 @@ class Referee:
             overdue=allowed is not None and waited_ms > allowed * 1000,
             opposes_turn=turn in self.book.opponents[seat],
             card_is_led=state.round is not None and bool(state.round.bout.attacks),
-            has_left=seat in state.left and not for_leaver,
+            has_left=seat in state.left and not by_stand_in,
             turn_has_left=turn in state.left,
+            is_away=seat in state.away,
+            is_for_away_player=by_stand_in and seat not in state.left,
+            is_deserted=state.is_deserted,
         )
 
     def _require(self, gate: Gate, standing: Standing, action: Action) -> None:

@@ -1,4 +1,4 @@
-"""The commands before the deal: creating a table, and taking and freeing its seats."""
+"""The commands before the deal: creating a table, taking and freeing seats, and starting."""
 
 from durak.engine.positions import lay_out
 from durak.engine.rounds import deal
@@ -30,6 +30,8 @@ def create(book: Rulebook, command: CreateGame) -> list[e.Event]:
         position=command.position,
         hosted=command.hosted,
         signatures=command.signatures,
+        on_timeout=command.on_timeout,
+        min_players=command.min_players,
     )
     return [created]
 
@@ -69,6 +71,25 @@ def cancel(book: Rulebook, state: State) -> list[e.Event]:
     return [e.GameCancelled(), e.GameEnded(CANCEL_RULE, winners=())]
 
 
+def start(book: Rulebook, state: State, chance: Chance) -> list[e.Event]:
+    _require_hosted(state)
+    fewest, seats = state.setup.min_players, tuple(player.seat for player in state.players)
+    if fewest is None:
+        raise InvalidInput(
+            "This table has no min_players, so it starts when its last seat is taken."
+        )
+    standing = Standing(state.status, has_enough_players=len(seats) >= fewest)
+    if rule := book.closed_gate(q.START, standing):
+        seated = f"This table has {len(seats)} of the {fewest} players that it needs."
+        detail = seated if state.status == "waiting" else "This game is not waiting for players."
+        raise Refusal(rule.id, rule.sentence, detail)
+    started = e.GameStarted(seats)
+    state, book = evolve(state, started), book.for_players(len(seats))
+    smaller = CreateGame(**{name: getattr(state.setup, name) for name in CreateGame._fields})
+    _require_playable(book, smaller)
+    return [started, *deal(book, state, chance)]
+
+
 def _require_playable(book: Rulebook, table: CreateGame) -> None:
     for rule in book.about(q.CREATE):
         if objection := rule.code(table):
@@ -78,5 +99,7 @@ def _require_playable(book: Rulebook, table: CreateGame) -> None:
 def _require_hosted(state: State, seat: int = 0) -> None:
     if not state.setup.hosted:
         raise InvalidInput("This table has no host: seats fill in order, and resigning cancels it.")
-    if seat not in range(state.setup.rules.players):
+    # A seat that an early start removed is refused by a rule, like any other after the deal.
+    started_early = state.setup.min_players is not None and state.round is not None
+    if seat not in range(state.setup.rules.players) and not started_early:
         raise InvalidInput(f"This table has no seat {seat}.")

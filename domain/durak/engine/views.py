@@ -19,6 +19,7 @@ class PlayerView(TypedDict):
     score: int
     card_count: int
     left: NotRequired[bool]
+    away: NotRequired[bool]
     public_key: NotRequired[str]
 
 
@@ -73,7 +74,7 @@ class RevealedView(TypedDict):
 class View(TypedDict):
     """A game as one reader sees it. `hash` and the fields after it are added by a server.
 
-    A game under the first revision of the rules has none of the fields that later ones added.
+    A game has none of the fields that came with a later revision of the rules than its own.
     """
 
     id: str
@@ -93,6 +94,8 @@ class View(TypedDict):
     packs: NotRequired[list[dict[str, str]]]
     hosted: NotRequired[bool]
     signatures: NotRequired[bool]
+    on_timeout: NotRequired[str]
+    min_players: NotRequired[int | None]
     revealed: NotRequired[RevealedView]
     hash: NotRequired[str]
     deadline: NotRequired[str | None]
@@ -102,7 +105,7 @@ class View(TypedDict):
 
 class _Moving(NamedTuple):
     waited_ms: int
-    for_leaver: bool
+    by_stand_in: bool
 
 
 def view_of(
@@ -111,13 +114,13 @@ def view_of(
     *,
     waited_ms: int = 0,
     settled: bool = True,
-    for_leaver: bool = False,
+    by_stand_in: bool = False,
 ) -> View:
     """`settled` is false between an action and its last consequence, when nobody has the turn.
 
-    `for_leaver` gives the view of the bot that plays the cards of a seat whose player has left.
+    `by_stand_in` gives the view of the bot that plays for someone who has left or is away.
     """
-    moving = _Moving(waited_ms, for_leaver) if settled else None
+    moving = _Moving(waited_ms, by_stand_in) if settled else None
     try:
         return _view(state, book_of(state), seat, moving)
     except PackError as fault:
@@ -136,7 +139,7 @@ def _view(state: State, book: Rulebook, seat: int | None, moving: _Moving | None
     if seat is not None and state.player_in(seat):
         actions = []
         if moving is not None:
-            actions = referee.legal_actions(state, seat, moving.waited_ms, moving.for_leaver)
+            actions = referee.legal_actions(state, seat, moving.waited_ms, moving.by_stand_in)
         legal = [action.to_json() for action in actions]
         you = {"seat": seat, "hand": cards_in(hands[seat]), "legal_actions": legal}
     turn = None if moving is None else referee.turn(state)
@@ -173,11 +176,13 @@ def _view(state: State, book: Rulebook, seat: int | None, moving: _Moving | None
         "winners": list(state.winners or ()),
     }
     if setup.rules_revision > 1:
-        _add_later_fields(view, state)
+        _add_second_revision(view, state)
+    if setup.rules_revision > 2:
+        _add_third_revision(view, state)
     return view
 
 
-def _add_later_fields(view: View, state: State) -> None:
+def _add_second_revision(view: View, state: State) -> None:
     view["rules_revision"] = state.setup.rules_revision
     view["packs"] = [{"name": pack.name, "version": pack.version} for pack in state.setup.packs]
     view["hosted"], view["signatures"] = state.setup.hosted, state.setup.signatures
@@ -189,6 +194,12 @@ def _add_later_fields(view: View, state: State) -> None:
         shown = (move for move in state.round.bout.moves if move.type == "shown")
         view["round"]["bout"] = state.round.bout_number
         view["round"]["shown"] = [{"seat": move.seat, "card": move.card} for move in shown]
+
+
+def _add_third_revision(view: View, state: State) -> None:
+    view["on_timeout"], view["min_players"] = state.setup.on_timeout, state.setup.min_players
+    for player in view["players"]:
+        player["away"] = player["seat"] in state.away
 
 
 def _round_view(book: Rulebook, round: Round, turn: int | None) -> RoundView:

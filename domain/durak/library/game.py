@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self, SupportsIndex, TypeAlias
 
-from durak.bots import LEAVERS_BOT, make_bot
+from durak.bots import STAND_IN, make_bot
 from durak.engine.play import Outcome, advance, legal_moves
 from durak.engine.referee import Referee, book_of, decide
 from durak.engine.rounds import end_round
@@ -229,9 +229,9 @@ class Game:
         self._append(events)
         while (seat := self._turn) is not None and seat in self._settled.left:
             state = self._settled
-            move = make_bot(LEAVERS_BOT)(view_of(state, seat, for_leaver=True), ())
+            move = make_bot(STAND_IN)(view_of(state, seat, by_stand_in=True), ())
             self._append(
-                decide(state, Act(seat, parse_action(move), for_leaver=True), self._chance)
+                decide(state, Act(seat, parse_action(move), by_stand_in=True), self._chance)
             )
         if self._turn is None or self._has_packs:
             self._legal = ()

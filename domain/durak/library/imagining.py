@@ -83,7 +83,7 @@ def _imagined(view: View, seen: list[EventJson], rng: random.Random) -> tuple[St
         raise InvalidInput(_MISMATCH)
     first_bout = shown.get("bout", round.bout_number) - round.tally.bouts
     round = replace(round, deal=round.deal._replace(first_bout=first_bout))
-    return state._replace(round=round), log
+    return state._replace(round=round, away=()), log  # an imagined game has no clock
 
 
 def _before_round(view: View, seen: list[EventJson]) -> State:

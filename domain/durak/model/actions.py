@@ -17,6 +17,7 @@ TAKE = "take"
 END_ATTACK = "end_attack"
 RESIGN = "resign"
 CLAIM_TIMEOUT = "claim_timeout"
+COME_BACK = "come_back"
 
 
 class ActionJson(TypedDict):
@@ -106,17 +107,18 @@ _MOVES: tuple[ActionKind[e.MoveEvent], ...] = (
     ActionKind(TAKE, e.Taken, "Give up the defense and pick up the table."),
     ActionKind(END_ATTACK, e.AttackEnded, "Add no more cards."),
 )
-_WAYS_TO_LEAVE: tuple[ActionKind[e.ActionEvent], ...] = (
+_OTHER_ACTIONS: tuple[ActionKind[e.ActionEvent], ...] = (
     ActionKind(RESIGN, e.Resigned, "Leave the game. Always possible, and never listed."),
     ActionKind(
         CLAIM_TIMEOUT,
         e.TimedOut,
         "Hold an opponent to a deadline that has passed.",
     ),
+    ActionKind(COME_BACK, e.CameBack, "Take your seat back from the bot.", since_revision=3),
 )
 
 MOVES = {kind.type: kind for kind in _MOVES}
-ACTIONS = {kind.type: kind for kind in (*_MOVES, *_WAYS_TO_LEAVE)}
+ACTIONS = {kind.type: kind for kind in (*_MOVES, *_OTHER_ACTIONS)}
 CARD_MOVES = tuple(kind.type for kind in _MOVES if kind.has_card)
 ACTION_OF_EVENT = {e.type_of(kind.event_class): kind.type for kind in ACTIONS.values()}
 

@@ -4,7 +4,7 @@ from typing import NamedTuple, TypeAlias
 
 from durak.model.actions import Action
 from durak.model.events import ArrangedDeal, Event, PackId, Position
-from durak.model.options import Options
+from durak.model.options import CLAIM, Options
 
 
 class CreateGame(NamedTuple):
@@ -19,6 +19,19 @@ class CreateGame(NamedTuple):
     position: Position | None = None
     hosted: bool = False
     signatures: bool = False
+    on_timeout: str = CLAIM
+    min_players: int | None = None
+
+    @property
+    def options(self) -> Options:
+        """`rules`, with the options that follow from the other fields."""
+        return self.rules._replace(
+            from_position=self.position is not None,
+            hosted=self.hosted,
+            signatures=self.signatures,
+            on_timeout=self.on_timeout,
+            early_start=self.min_players is not None,
+        )
 
 
 class Join(NamedTuple):
@@ -39,6 +52,16 @@ class Cancel(NamedTuple):
     """The host's command."""
 
 
+class Start(NamedTuple):
+    """The host's command to deal to those who are seated."""
+
+
+class EnforceDeadline(NamedTuple):
+    """The server's command, at a table where it keeps the time."""
+
+    waited_ms: int  # since the last event
+
+
 class Signed(NamedTuple):
     """An action's signature, and what the holder of the log has found out about it."""
 
@@ -53,9 +76,9 @@ class Act(NamedTuple):
     action: Action
     waited_ms: int = 0  # since the last event
     further: tuple[Action, ...] = ()  # more attacks to follow at once: all are made, or none
-    for_leaver: bool = False  # the bot's move for a seat whose player has left
+    by_stand_in: bool = False  # the bot's move for a player who has left or is away
     signed: Signed | None = None
 
 
-TableCommand: TypeAlias = Join | FreeSeat | Cancel | Act
+TableCommand: TypeAlias = Join | FreeSeat | Cancel | Start | Act | EnforceDeadline
 Command: TypeAlias = CreateGame | TableCommand

@@ -1,9 +1,12 @@
-"""Everything that can happen in a game. An event that the engine causes cites its `rule`."""
+"""Everything that can happen in a game. An event that the engine causes cites its `rule`.
+
+So does a move that was made for a player. Pickles give fields by position, so a new one goes last.
+"""
 
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from durak.model.cards import Card
-from durak.model.options import Options
+from durak.model.options import CLAIM, Options
 
 Seats: TypeAlias = tuple[int, ...]
 Cards: TypeAlias = tuple[Card, ...]
@@ -59,6 +62,8 @@ class GameCreated(NamedTuple):
     hosted: bool = False
     signatures: bool = False
     type: Literal["game_created"] = "game_created"
+    on_timeout: str = CLAIM
+    min_players: int | None = None
 
     @property
     def is_arranged(self) -> bool:
@@ -84,6 +89,13 @@ class PlayerLeft(NamedTuple):
 
 class GameCancelled(NamedTuple):
     type: Literal["game_cancelled"] = "game_cancelled"
+
+
+class GameStarted(NamedTuple):
+    """The host starts with those who are seated. Seat n was `former_seats[n]` until now."""
+
+    former_seats: Seats
+    type: Literal["game_started"] = "game_started"
 
 
 class ActionSigned(NamedTuple):
@@ -146,6 +158,7 @@ class Attacked(NamedTuple):
     seat: int
     card: Card
     type: Literal["attacked"] = "attacked"
+    rule: str | None = None
 
 
 class Defended(NamedTuple):
@@ -153,6 +166,7 @@ class Defended(NamedTuple):
     card: Card
     against: Card | None = None  # named only in open play; otherwise the oldest unbeaten attack
     type: Literal["defended"] = "defended"
+    rule: str | None = None
 
 
 class Transferred(NamedTuple):
@@ -160,6 +174,7 @@ class Transferred(NamedTuple):
     card: Card
     defender: int
     type: Literal["transferred"] = "transferred"
+    rule: str | None = None
 
 
 class Shown(NamedTuple):
@@ -169,16 +184,18 @@ class Shown(NamedTuple):
     card: Card
     defender: int
     type: Literal["shown"] = "shown"
+    rule: str | None = None
 
 
 class Taken(NamedTuple):
     seat: int
     type: Literal["taken"] = "taken"
+    rule: str | None = None
 
 
 class AttackEnded(NamedTuple):
     seat: int
-    claimed_by: int | None = None  # with `rule`, if the seat was late and this one passed for it
+    claimed_by: int | None = None  # the seat whose claim passed for this late one
     rule: str | None = None
     type: Literal["attack_ended"] = "attack_ended"
 
@@ -226,8 +243,26 @@ class Resigned(NamedTuple):
 class TimedOut(NamedTuple):
     rule: str
     seat: int
-    claimed_by: int
+    claimed_by: int | None  # nobody, where the server keeps the time
     type: Literal["timed_out"] = "timed_out"
+
+
+class DeadlinePassed(NamedTuple):
+    """The server's word that the table has waited too long for this seat. The outcome follows."""
+
+    seat: int
+    type: Literal["deadline_passed"] = "deadline_passed"
+
+
+class WentAway(NamedTuple):
+    rule: str
+    seat: int
+    type: Literal["went_away"] = "went_away"
+
+
+class CameBack(NamedTuple):
+    seat: int
+    type: Literal["came_back"] = "came_back"
 
 
 class GameEnded(NamedTuple):
@@ -237,15 +272,22 @@ class GameEnded(NamedTuple):
 
 
 MoveEvent: TypeAlias = Attacked | Defended | Transferred | Shown | Taken | AttackEnded
-ActionEvent: TypeAlias = MoveEvent | Resigned | TimedOut
-SeatingEvent: TypeAlias = PlayerJoined | PlayerLeft | GameCancelled
-PlayerEvent: TypeAlias = ActionEvent | SeatingEvent | ActionSigned
+ActionEvent: TypeAlias = MoveEvent | Resigned | TimedOut | CameBack
+SeatingEvent: TypeAlias = PlayerJoined | PlayerLeft | GameCancelled | GameStarted
+CommandEvent: TypeAlias = ActionEvent | SeatingEvent | ActionSigned | DeadlinePassed
 RoundEvent: TypeAlias = (
     MoveEvent | TrumpRevealed | FirstAttackerChosen | BoutEnded | CardsDrawn | WentOut
 )
 OpeningEvent: TypeAlias = DealerChosen | PositionSet
 Event: TypeAlias = (
-    GameCreated | PlayerEvent | OpeningEvent | CardsDealt | RoundEvent | RoundEnded | GameEnded
+    GameCreated
+    | CommandEvent
+    | OpeningEvent
+    | CardsDealt
+    | RoundEvent
+    | WentAway
+    | RoundEnded
+    | GameEnded
 )
 
 
@@ -259,4 +301,4 @@ ROUND_OPENINGS = frozenset(map(type_of, get_args(OpeningEvent)))
 
 def ends_command(following: Event | None) -> bool:
     """Whether an event is the last of its command's, given the event that follows it."""
-    return following is None or isinstance(following, PlayerEvent)
+    return following is None or isinstance(following, CommandEvent)

@@ -40,6 +40,8 @@ def evolve(state: State | None, event: e.Event) -> State:
             return state._replace(players=tuple(players))
         case e.PlayerLeft():
             return state._replace(players=tuple(p for p in state.players if p.seat != event.seat))
+        case e.GameStarted():
+            return _without_free_seats(state, event.former_seats)
         case e.CardsDealt():
             first_bout = 1 if state.round is None else _next_unplayed_bout(state.round)
             deal = Deal(event.round, event.dealer, None, NO_CARD, first_bout)
@@ -55,11 +57,31 @@ def evolve(state: State | None, event: e.Event) -> State:
         case e.GameEnded():
             return state._replace(winners=event.winners)
         case e.Resigned() | e.TimedOut():
-            return state._replace(left=(*state.left, event.seat))
-        case e.GameCreated() | e.DealerChosen() | e.GameCancelled() | e.ActionSigned():
+            away = tuple(seat for seat in state.away if seat != event.seat)
+            return state._replace(left=(*state.left, event.seat), away=away)
+        case e.WentAway():
+            return state._replace(away=(*state.away, event.seat))
+        case e.CameBack():
+            return state._replace(away=tuple(seat for seat in state.away if seat != event.seat))
+        case (
+            e.GameCreated()
+            | e.DealerChosen()
+            | e.GameCancelled()
+            | e.ActionSigned()
+            | e.DeadlinePassed()
+        ):
             return state  # what these bring about is in the events that follow them
         case _:
             assert_never(event)
+
+
+def _without_free_seats(state: State, former_seats: e.Seats) -> State:
+    """From here on, the game is one for as many players as it has."""
+    if former_seats != tuple(player.seat for player in state.players):
+        raise InvalidInput("game_started must list the seats that are taken, in order.")
+    players = tuple(player._replace(seat=seat) for seat, player in enumerate(state.players))
+    setup = state.setup._replace(rules=state.setup.rules._replace(players=len(players)))
+    return state._replace(setup=setup, players=players, scores=(0,) * len(players))
 
 
 def evolve_round(round: Round, event: e.RoundEvent) -> Round:

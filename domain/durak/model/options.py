@@ -32,6 +32,8 @@ class Options(NamedTuple):
     from_position: bool = False
     hosted: bool = False
     signatures: bool = False
+    on_timeout: str = "claim"
+    early_start: bool = False  # the game has `min_players`
 
 
 class OptionSpec(NamedTuple):
@@ -59,6 +61,8 @@ class OptionSpec(NamedTuple):
 
 PACKS_SINCE_REVISION = 2
 KINDS_OF_TABLE_SINCE_REVISION = 2  # from a position, hosted, or with signatures
+SELF_RUNNING_SINCE_REVISION = 3  # the server keeps the time, or the host may start early
+CLAIM, LOSE, AUTOPLAY = ON_TIMEOUT = ("claim", "lose", "autoplay")
 MAX_PACKS = 16
 PACK_NAME = "^[a-z][a-z0-9_-]{0,63}$"
 _FLAG = (False, True)
@@ -146,6 +150,8 @@ def revision_of(options: Options) -> int:
     needed = [PRESETS[options.preset].since_revision, PACKS_SINCE_REVISION if options.packs else 1]
     if options.from_position or options.hosted or options.signatures:
         needed.append(KINDS_OF_TABLE_SINCE_REVISION)
+    if options.on_timeout != CLAIM or options.early_start:
+        needed.append(SELF_RUNNING_SINCE_REVISION)
     for name, spec in OPTION_SPECS.items():
         if getattr(options, name) != Options._field_defaults[name]:
             needed.append(spec.revision_of(getattr(options, name)))

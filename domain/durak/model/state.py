@@ -1,7 +1,8 @@
 """The immutable facts of a game. What follows from them, such as the turn, is for the rules.
 
-No field has a default, so mypy shows every place that must supply a new one. What every move builds
-anew is a dataclass whose `Final` fields mypy keeps immutable, since `frozen` ones are slow to make.
+A field has a default only if released pickles lack it, so that mypy shows every place that must
+supply one. What every move builds anew is a dataclass whose `Final` fields mypy keeps immutable,
+since `frozen` ones are slow to make.
 """
 
 from dataclasses import dataclass
@@ -113,6 +114,7 @@ class State(NamedTuple):
     last_result: RoundEnded | None
     winners: Seats | None
     left: Seats  # those who have resigned or lost on time
+    away: Seats = ()  # those who missed a deadline under `autoplay`, and may come back
 
     @property
     def status(self) -> Status:
@@ -141,6 +143,20 @@ class State(NamedTuple):
         return tuple(player.seat for player in self.players if player.seat not in self.left)
 
     @property
+    def people(self) -> Seats:
+        """The staying seats that are not built-in bots'."""
+        return tuple(p.seat for p in self.players if p.bot is None and p.seat not in self.left)
+
+    @property
+    def is_deserted(self) -> bool:
+        """Whether there are people in the game, and all of them are away."""
+        return bool(self.away) and len(self.away) == len(self.people)
+
+    def has_stand_in(self, seat: int) -> bool:
+        """Whether a bot plays this person's cards."""
+        return seat in self.left or seat in self.away
+
+    @property
     def open_round(self) -> Round | None:
         """The round in play, if there is one."""
         if self.round is None or self.round.deal.number == self.rounds_ended:
@@ -158,4 +174,5 @@ class State(NamedTuple):
             self.last_result,
             self.winners,
             self.left,
+            self.away,
         )

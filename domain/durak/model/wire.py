@@ -10,7 +10,7 @@ from durak.errors import InvalidInput
 from durak.model import events as e
 from durak.model.cards import parse_card
 from durak.model.integers import plain_int
-from durak.model.options import recorded_options, resolve_options
+from durak.model.options import CLAIM, recorded_options, resolve_options
 from durak.model.position_input import parse_position
 
 
@@ -29,7 +29,7 @@ class EventJson(TypedDict):
 # Public fields that an event gained after its first release. Each is written only when it differs
 # from its default, so an event that does not use it keeps its bytes and its hash.
 ADDED_FIELDS: dict[type[e.Event], tuple[str, ...]] = {
-    e.GameCreated: ("packs", "position", "hosted", "signatures"),
+    e.GameCreated: ("packs", "position", "hosted", "signatures", "on_timeout", "min_players"),
     e.PlayerJoined: ("public_key",),
     e.Defended: ("against",),
     e.AttackEnded: ("claimed_by",),
@@ -71,7 +71,7 @@ def _original_fields(event: e.Event) -> dict[str, Any]:
             return {"seat": event.seat, "card": event.card}
         case "transferred" | "shown":
             return {"seat": event.seat, "card": event.card, "defender": event.defender}
-        case "taken" | "attack_ended" | "resigned":
+        case "taken" | "attack_ended" | "resigned" | "deadline_passed" | "went_away" | "came_back":
             return {"seat": event.seat}
         case "bout_ended":
             return {
@@ -106,6 +106,8 @@ def _original_fields(event: e.Event) -> dict[str, Any]:
             return {"seat": event.seat, "by_host": event.by_host}
         case "game_cancelled":
             return {}
+        case "game_started":
+            return {"former_seats": list(event.former_seats)}
         case "action_signed":
             return {
                 "seat": event.seat,
@@ -193,6 +195,8 @@ def parse_event(shown: Mapping[str, Any]) -> e.Event:
             from_position="position" in data,
             hosted=data.get("hosted", False),
             signatures=data.get("signatures", False),
+            on_timeout=data.get("on_timeout", CLAIM),
+            early_start="min_players" in data,
         )
         fields["deals"] = parse_deals(data["deals"])
         fields["packs"] = parse_packs(data.get("packs", []))

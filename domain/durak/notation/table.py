@@ -82,9 +82,9 @@ class Table:
         if first.type in (ATTACK, END_ATTACK) and not self._book.is_open:
             self._pass_until_turn_of(move.seat)
         waited_ms = 2000 * CLOCK_SECONDS if first.type == CLAIM_TIMEOUT else 0
-        for_leaver = move.seat in self.state.left
+        by_stand_in = move.seat in self.state.left
         try:
-            self._act(Act(move.seat, first, waited_ms, tuple(further), for_leaver))
+            self._act(Act(move.seat, first, waited_ms, tuple(further), by_stand_in))
         except Refusal as refusal:
             raise self._refused(move, rule_named(self._book, refusal.rule)) from None
 
@@ -112,7 +112,7 @@ class Table:
         if turn is None:
             return False
         try:
-            self._act(Act(turn, _PASS, for_leaver=turn in self.state.left))
+            self._act(Act(turn, _PASS, by_stand_in=turn in self.state.left))
         except Refusal:
             return False
         return True

@@ -10,6 +10,7 @@ from durak.rules.catalogue import Catalogue
 from durak.rules.chapters import (
     attacking,
     closing,
+    deadlines,
     dealing,
     defending,
     ending,
@@ -38,6 +39,7 @@ _CHAPTERS = (
     ending,
     series,
     leaving,
+    deadlines,
     positions,
     hosting,
     signing,

@@ -46,8 +46,16 @@ def stage_of(tally: Tally) -> tuple[bool, bool]:
 
 
 class Rulebook:
-    def __init__(self, options: Options, revision: int, rules: Iterable[Rule[Any]]) -> None:
+    def __init__(
+        self,
+        options: Options,
+        revision: int,
+        rules: Iterable[Rule[Any]],
+        for_players: Callable[[int], "Rulebook"],
+    ) -> None:
+        """`for_players` gives the rules of the same table with another number of seats."""
         self.options, self.revision, self.rules = options, revision, tuple(rules)
+        self.for_players = for_players
         self._about: dict[Question[Any], list[Rule[Any]]] = defaultdict(list)
         for rule in self.rules:
             for question in rule.questions:

@@ -66,7 +66,11 @@ class Catalogue(Mapping[str, Rule[Any]]):
         in_force = [rule for rule in chosen if rule.id not in replaced]
         for rule in (rule for pack in packs for rule in pack.rules if rule.applies_to(options)):
             in_force = _with_pack_rule(in_force, rule, rules)
-        return Rulebook(options, revision, in_force)
+
+        def for_players(players: int) -> Rulebook:
+            return self.rulebook(options._replace(players=players), revision, packs)
+
+        return Rulebook(options, revision, in_force, for_players)
 
     def _check_ids(self) -> None:
         known: dict[str, Rule[Any]] = {}

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from durak.model.options import AUTOPLAY, CLAIM, LOSE
+
 EXAMPLE_TRUMPS = "H"
 PODKIDNOY = {"preset": "podkidnoy"}
 PEREVODNOY = {"preset": "perevodnoy"}
@@ -11,6 +13,9 @@ SHOWING = {**PEREVODNOY, "transfer_by_showing": True}
 OPEN = {"preset": "podkidnoy", "order": "open"}
 PLAYS_ON = {"leaving": "plays_on"}
 TEAMS = {"preset": "podkidnoy", "teams": True}
+# Further arguments of an example, for a table whose server keeps a clock of 30 seconds.
+LOSE_IN_30: dict[str, Any] = {"on_timeout": LOSE, "seconds_per_move": 30}
+AUTOPLAY_IN_30: dict[str, Any] = {"on_timeout": AUTOPLAY, "seconds_per_move": 30}
 
 
 @dataclass(frozen=True)
@@ -38,3 +43,7 @@ class Example:
     hosted: bool = False
     # The seats that gave a key. With any, the table has signatures.
     signers: Sequence[int] = ()
+    on_timeout: str = CLAIM
+    min_players: int | None = None
+    # In a position, the seats of built-in bots.
+    bots: Sequence[int] = ()

@@ -60,6 +60,10 @@ class Standing(NamedTuple):
     turn_has_left: bool = False
     commitment_differs: bool = False
     seat_is_taken: bool = False
+    is_away: bool = False
+    is_for_away_player: bool = False  # the move is the bot's, for a player who has not left
+    is_deserted: bool = False  # every person in the game is away
+    has_enough_players: bool = False  # for the host to start
 
 
 Gate: TypeAlias = Question[Callable[[Standing], bool]]
@@ -69,17 +73,20 @@ CREATE: Question[Callable[[CreateGame], str | None]] = Question("create", "restr
 JOIN: Gate = Question("join", "restriction")
 FREE_SEAT: Gate = Question("free seat", "restriction")
 CANCEL: Gate = Question("cancel", "restriction")
+START: Gate = Question("start", "restriction")
 MOVE: Gate = Question("move", "restriction")
 RESIGN: Gate = Question(actions.RESIGN, "restriction")
 CLAIM_TIMEOUT: Gate = Question(actions.CLAIM_TIMEOUT, "restriction")
+COME_BACK: Gate = Question(actions.COME_BACK, "restriction")
+ENFORCE_DEADLINE: Gate = Question("deadline", "restriction")
 
 
 class Signing(NamedTuple):
     """All that a restriction on an action's signature is shown."""
 
     seat: int
-    is_move: bool  # and not a resignation or a claim
-    has_key: bool  # false for the bot that plays a leaver's cards
+    is_move: bool  # and not a resignation, a claim or a coming back
+    has_key: bool  # false for the bot that moves for a player who has left or is away
     is_signed: bool
     is_genuine: bool
     unseen: tuple[Event, ...]  # since the version that was signed
@@ -195,6 +202,15 @@ WINNERS_BY_LEAVING = Question("winners by leaving")
 BARRED: Question[Callable[[State], Seats | None]] = Question("barred")
 # Whether a claim only passes for the late seat, which otherwise loses on time.
 PASSES_WHEN_LATE: Question[Callable[[Round, int], bool | None]] = Question("passes when late")
+
+
+class Deadline(NamedTuple):
+    clocks: int  # how many times `seconds_per_move` the table waits
+    outcome: Literal["as claimed", "away", "abandoned"]
+
+
+# Where the server keeps the time, given the seat with the turn. If all defer, no clock runs.
+DEADLINE: Question[Callable[[State, int], Deadline | None]] = Question("next deadline")
 
 
 # The most attacks in a bout. The lowest answer holds, and `None` sets no limit.

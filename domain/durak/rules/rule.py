@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal
 
 from durak.errors import InvalidInput
-from durak.model.options import OPTION_SPECS, Options
+from durak.model.options import AUTOPLAY, CLAIM, OPTION_SPECS, Options
 from durak.rules.example import Example
 from durak.rules.questions import Code, Question
 
@@ -29,6 +29,12 @@ def option_is(name: str, value: object) -> Condition:
         raise InvalidInput(f"No option {name!a:.40} can be {value!a:.40}.")
     shown = value if isinstance(value, str) else json.dumps(value)
     return Condition(f"`{name}` is `{shown}`", lambda options: getattr(options, name) == value)
+
+
+SERVER_KEEPS_TIME = Condition(
+    "`on_timeout` is `lose` or `autoplay`", lambda options: options.on_timeout != CLAIM
+)
+AUTOPLAYS = Condition("`on_timeout` is `autoplay`", lambda options: options.on_timeout == AUTOPLAY)
 
 
 @dataclass(frozen=True, eq=False)

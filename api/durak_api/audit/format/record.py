@@ -11,13 +11,13 @@ from durak_api.audit.format.signing import Receipt, Signer
 from durak_api.util.times import format_time, now_ms
 
 FORMAT_NAME = "durak-record"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 FORMATS = tuple(f"{FORMAT_NAME}/{version}" for version in range(1, FORMAT_VERSION + 1))
 
 
 def format_of(rules_revision: int) -> str:
     """The lowest that covers a game, so that an older verifier refuses only what it cannot read."""
-    return FORMATS[0] if rules_revision == 1 else FORMATS[1]
+    return FORMATS[min(rules_revision, FORMAT_VERSION) - 1]
 
 
 def make_record(game_id: str, entries: Sequence[Entry], signer: Signer) -> dict[str, Any]:

@@ -80,7 +80,7 @@ def _action(kind: str, data: _Data, waited_ms: int) -> Act:
         return Act(_field(data, "claimed_by", int), Action(CLAIM_TIMEOUT), waited_ms)
     cards = {"card": data.get("card"), "against": data.get("against")}
     action = parse_action({"type": ACTION_OF_EVENT[kind], **cards})
-    return Act(_field(data, "seat", int), action, waited_ms, for_leaver=True)
+    return Act(_field(data, "seat", int), action, waited_ms, by_stand_in=True)
 
 
 def _signed_action(data: _Data, waited_ms: int, state: State, latest: Sequence[Entry]) -> Act:

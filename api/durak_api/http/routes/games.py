@@ -6,7 +6,7 @@ from marshmallow import fields
 from durak.errors import InvalidInput
 from durak.model.actions import parse_actions
 from durak.model.commands import Act, Join
-from durak.model.options import PRESETS
+from durak.model.options import CLAIM, PRESETS
 from durak.model.position_input import options_and_position
 from durak.model.wire import parse_deals
 from durak.packs.loading import chosen_packs
@@ -43,9 +43,12 @@ def create_game(call: Call) -> Response:
     """
     call.limits.count("create", call.client)
     kind = {name: call.body.get(name, False) for name in ("hosted", "signatures")}
+    on_timeout, min_players = call.body.get("on_timeout", CLAIM), call.body.get("min_players")
     try:
         options, position = options_and_position(call.body.get("rules"), call.body.get("position"))
-        options = options._replace(**kind)
+        options = options._replace(
+            **kind, on_timeout=on_timeout, early_start=min_players is not None
+        )
         packs = chosen_packs(options.packs, call.service.packs)
         rulebook(options, packs=packs)  # two packs may not go together
     except InvalidInput as reason:
@@ -59,6 +62,8 @@ def create_game(call: Call) -> Response:
         seconds_per_move=call.body.get("seconds_per_move"),
         deals=parse_deals(call.body.get("deals", ())),
         position=position,
+        on_timeout=on_timeout,
+        min_players=min_players,
         **kind,
     )
     location = f"{call.request.script_root}/v1/games/{committed.history.id}"

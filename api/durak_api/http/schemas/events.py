@@ -4,6 +4,7 @@ from typing import Any
 
 from marshmallow import Schema
 
+from durak.model.options import ON_TIMEOUT
 from durak_api.http.schemas import fields as f
 from durak_api.http.schemas.options import PackVersion, Rules
 from durak_api.http.schemas.requests import VISIBILITIES, ArrangedDeal
@@ -90,6 +91,8 @@ _EVENTS = [
         position=f.nested(Position, "Absent if the game is dealt.", required=False),
         hosted=f.flag("Absent unless true.", required=False),
         signatures=f.flag("Absent unless true.", required=False),
+        on_timeout=f.growing_choice(ON_TIMEOUT, "Absent for `claim`.", required=False),
+        min_players=f.integer("Absent unless the host may start early.", 2, 6, required=False),
     ),
     _event(
         "player_joined",
@@ -107,6 +110,12 @@ _EVENTS = [
         by_host=f.flag("The host removed the player."),
     ),
     _event("game_cancelled", "The host cancels the table before the deal."),
+    _event(
+        "game_started",
+        "The host starts early. From here on the seats are numbered from 0 with no gap, and "
+        "`rules.players` is their number.",
+        former_seats=f.many(f.seat(), "By seat, the number that it had before."),
+    ),
     _event(
         "action_signed",
         "A player's signature on the action whose events follow.",
@@ -206,8 +215,25 @@ _EVENTS = [
         "timed_out",
         "A player loses on time.",
         seat=f.seat("Who was late."),
-        claimed_by=f.seat(),
+        claimed_by=f.seat("Null where the server keeps the time.", allow_none=True),
     ),
-    _event("game_ended", "The last event.", winners=f.many(f.seat(), "Empty if cancelled.")),
+    _event(
+        "deadline_passed",
+        "The server has waited too long. What follows is `timed_out`, `attack_ended`, `went_away` "
+        "or the end of the game.",
+        seat=f.seat("Who had the turn."),
+    ),
+    _event(
+        "went_away",
+        "A bot plays this seat until its player comes back. Each of its moves has the `rule` "
+        "`bot-plays-for-away-player`.",
+        seat=f.seat(),
+    ),
+    _event("came_back", "An away player has the seat again.", seat=f.seat()),
+    _event(
+        "game_ended",
+        "The last event.",
+        winners=f.many(f.seat(), "Empty if cancelled or abandoned."),
+    ),
 ]
 EVENT = f.Union("Event", dict(_EVENTS))

@@ -2,6 +2,7 @@
 
 from marshmallow import Schema
 
+from durak.model.options import ON_TIMEOUT
 from durak_api.http.schemas import fields as f
 from durak_api.http.schemas.events import EVENT
 from durak_api.http.schemas.options import PackVersion, Rules
@@ -23,6 +24,7 @@ class Player(ListedPlayer):
     team = f.integer("0 or 1 in a game of teams.", allow_none=True)
     card_count = f.integer()
     left = f.flag("The player has resigned or lost on time. From revision 2.", required=False)
+    away = f.flag("A bot plays until the player comes back. From revision 3.", required=False)
     public_key = f.hex_digits(64, "If this seat signs its actions.", required=False)
 
 
@@ -96,9 +98,13 @@ class _GameFacts(Schema):
     rules = f.nested(Rules)
     arranged = f.flag("The creator chose decks or a position: see `game_created`.")
     seconds_per_move = f.integer(allow_none=True)
-    winners = f.many(f.seat(), "Empty until the game ends, and if it was cancelled.")
+    winners = f.many(f.seat(), "Empty until the game ends, and if it was cancelled or abandoned.")
     hosted = f.flag("From revision 2.", required=False)
     signatures = f.flag("Players may sign their actions. From revision 2.", required=False)
+    on_timeout = f.growing_choice(ON_TIMEOUT, "From revision 3.", required=False)
+    min_players = f.integer(
+        "With this many the host may start. From revision 3.", 2, 6, required=False, allow_none=True
+    )
 
 
 class Game(_GameFacts):
@@ -108,7 +114,11 @@ class Game(_GameFacts):
     hash = f.hex_digits(64, "That event's hash.")
     commitment = f.hex_digits(64, "The SHA-256 of the first round's seed.")
     visibility = f.choice(VISIBILITIES)
-    deadline = f.time("After this, an opponent may `claim_timeout`.", allow_none=True)
+    deadline = f.time(
+        "After this an opponent may `claim_timeout` or, as `on_timeout` says, the server acts. "
+        "While every person is away, it is when the game will be abandoned.",
+        allow_none=True,
+    )
     players = f.many(Player, "By seat. While a hosted table waits, free seats are left out.")
     round = f.nested(Round, allow_none=True)
     last_result = f.nested(RoundResult, allow_none=True)

@@ -11,7 +11,7 @@ from marshmallow import validate
 from durak.bots import BOTS
 from durak.model.actions import ACTIONS, ATTACK, DEFEND, ActionKind
 from durak.model.cards import CARDS
-from durak.model.options import PRESETS
+from durak.model.options import ON_TIMEOUT, PRESETS
 from durak.rules import CATALOGUE
 from durak_api.http.languages import LANGUAGES
 from durak_api.http.schemas import fields as f
@@ -106,6 +106,20 @@ class NewGame(f.Input):
     signatures = f.flag(
         "Let each player give a `public_key`, and sign their actions. From revision 2.",
         required=False,
+    )
+    on_timeout = f.choice(
+        ON_TIMEOUT,
+        "What happens at a deadline. By default an opponent may `claim` it. With `lose` the server "
+        "does what that claim would do. With `autoplay` the seat is `away`, and a bot plays it "
+        "until `come_back`. Those two need `seconds_per_move`, and are from revision 3.",
+        required=False,
+    )
+    min_players = f.integer(
+        "At a hosted table: the host may start once this many are seated. From revision 3.",
+        2,
+        6,
+        required=False,
+        allow_none=True,
     )
 
 

@@ -1,6 +1,6 @@
 """Who has the turn, as the read models and the server's bots need to know it."""
 
-from durak.bots import LEAVERS_BOT
+from durak.bots import STAND_IN
 from durak.engine.referee import Referee, book_of, built_in_book
 from durak.errors import PackError
 from durak.model.state import State
@@ -15,7 +15,7 @@ def turn_in(state: State) -> int | None:
 
 def bot_in(state: State, seat: int) -> str | None:
     """The name of the bot that plays a seat's cards, if one does."""
-    return LEAVERS_BOT if seat in state.left else state.players[seat].bot
+    return STAND_IN if seat in state.left else state.players[seat].bot
 
 
 def bot_to_move(state: State) -> int | None:

@@ -50,6 +50,14 @@ def hands_must_fit_deck(game: CreateGame) -> str | None:
             {"refused": "teams-need-four-or-six"},
             {**TEAMS, "players": 3},
         ),
+        Example(
+            "The host starts with five",
+            "join, join, join, join, join, start",
+            {"refused": "teams-need-four-or-six"},
+            {**TEAMS, "players": 6},
+            hosted=True,
+            min_players=4,
+        ),
     ],
 )
 def teams_need_four_or_six(game: CreateGame) -> str | None:

@@ -2,7 +2,7 @@
 
 from durak.model import events as e
 from durak.rules import questions as q
-from durak.rules.example import OPEN, PLAYS_ON, Example
+from durak.rules.example import AUTOPLAY_IN_30, OPEN, PLAYS_ON, Example
 from durak.rules.questions import Signing
 from durak.rules.rule import Chapter, Condition
 
@@ -54,6 +54,22 @@ _THREE = [*_TWO, "9S 6S"]
             PLAYS_ON,
             hands=_THREE,
             signers=[0],
+        ),
+        Example(
+            "Nor has the bot that plays for someone who is away",
+            "wait 31, deadline, 0 for_away attack 9C, 0 signed come_back",
+            {"table": "9C", "away": []},
+            hands=_TWO,
+            signers=[0],
+            **AUTOPLAY_IN_30,
+        ),
+        Example(
+            "Only the player can come back",
+            "wait 31, deadline, 0 for_away come_back",
+            {"refused": "signer-must-sign"},
+            hands=_TWO,
+            signers=[0],
+            **AUTOPLAY_IN_30,
         ),
     ],
 )

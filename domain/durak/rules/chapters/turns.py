@@ -7,11 +7,12 @@ from durak.model.cards import ANY_CARD, NO_CARD, CardSet
 from durak.model.events import Seats
 from durak.model.state import Bout, Round
 from durak.rules import questions as q
-from durak.rules.example import PEREVODNOY, PODKIDNOY, SHOWING, TEAMS, Example
+from durak.rules.example import AUTOPLAY_IN_30, PEREVODNOY, PODKIDNOY, SHOWING, TEAMS, Example
 from durak.rules.questions import CardCounts, Rules, Sight, Standing
-from durak.rules.rule import Chapter, option_is
+from durak.rules.rule import AUTOPLAYS, Chapter, option_is
 
 chapter = Chapter("Turns")
+AWAY_MOVE_RULE = "bot-plays-for-away-player"
 _TWO = ["9C 7D", "JC 8D"]
 _FOUR = ["7S 8C 6C", "8S 9D 10D KC", "7D 6D", "7C 6S"]
 
@@ -43,6 +44,7 @@ def game_must_have_started(standing: Standing) -> bool:
     q.MOVE,
     q.RESIGN,
     q.CLAIM_TIMEOUT,
+    q.COME_BACK,
     examples=[
         Example(
             "The winning card",
@@ -79,10 +81,60 @@ def game_must_have_started(standing: Standing) -> bool:
             {"refused": "game-must-not-be-over"},
             {"players": 3},
         ),
+        Example(
+            "Coming back too late",
+            "wait 31, deadline, 1 resign, 0 come_back",
+            {"refused": "game-must-not-be-over"},
+            hands=_TWO,
+            **AUTOPLAY_IN_30,
+        ),
     ],
 )
 def game_must_not_be_over(standing: Standing) -> bool:
     return standing.status != "finished"
+
+
+# It comes before the turn is looked at, so that an away player is always told to come back.
+@chapter.rule(
+    AWAY_MOVE_RULE,
+    "While a player is away a bot makes their moves, with no wait for the clock, and "
+    "the player makes none; their seat still scores.",
+    q.MOVE,
+    when=AUTOPLAYS,
+    since_revision=3,
+    examples=[
+        Example(
+            "The bot leads",
+            "wait 31, deadline, 0 for_away attack 7D",
+            {"table": "7D", "away": [0]},
+            hands=_TWO,
+            **AUTOPLAY_IN_30,
+        ),
+        Example(
+            "And wins the round for them",
+            "wait 31, deadline, 0 for_away attack 6S",
+            {"scores": [1, 0], "round": 2, "away": [0]},
+            hands=["6S", "7S"],
+            **AUTOPLAY_IN_30,
+        ),
+        Example(
+            "The player moves without coming back",
+            "wait 31, deadline, 0 attack 9C",
+            {"refused": AWAY_MOVE_RULE},
+            hands=_TWO,
+            **AUTOPLAY_IN_30,
+        ),
+        Example(
+            "The bot moves after the player came back",
+            "wait 31, deadline, 0 come_back, 0 for_away attack 7D",
+            {"refused": AWAY_MOVE_RULE},
+            hands=_TWO,
+            **AUTOPLAY_IN_30,
+        ),
+    ],
+)
+def bot_plays_for_away_player(standing: Standing) -> bool:
+    return standing.is_away == standing.is_for_away_player
 
 
 @chapter.rule(
