@@ -22,9 +22,9 @@ tags:
 - name: Games
   description: Create, find, join, see and play games.
 - name: Tables
-  description: Leave or cancel a hosted table, replace a token, and play again.
+  description: Leave, start or cancel a hosted table, replace a token, and play again.
 - name: Keyrings
-  description: Hold many seats under one token.
+  description: Hold many seats and tables under one token, and count their results.
 - name: Events
   description: Read what has happened, and wait for more.
 - name: Feeds
@@ -44,8 +44,11 @@ paths:
       summary: Create a game, then join it.
       description: The server commits to every deal now, before it knows any player's entropy. The creator
         gets no seat. Options that cannot go together are refused with the rule that forbids them. Only
-        this reply has a hosted table's `host_token` and `invitations`.
-      security: []
+        this reply has a hosted table's `host_token` and `invitations`. With a keyring as the bearer,
+        the keyring lists a hosted table and acts as its host.
+      security:
+      - {}
+      - keyring: []
       parameters:
       - name: lang
         in: query
@@ -154,6 +157,10 @@ paths:
               operationId: act
               parameters:
                 game_id: $response.body#/id
+            start_game:
+              operationId: start_game
+              parameters:
+                game_id: $response.body#/id
             cancel_game:
               operationId: cancel_game
               parameters:
@@ -196,6 +203,18 @@ paths:
                 game: $response.body#/id
         '400':
           description: Bad request (`bad_request`). Malformed JSON (`malformed_json`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: Missing or wrong token (`unauthorized`).
+          headers:
+            WWW-Authenticate:
+              description: '`Bearer`.'
+              required: true
+              schema:
+                type: string
           content:
             application/problem+json:
               schema:
@@ -434,7 +453,7 @@ paths:
       description: 'Keep the token: it acts for the seat, and the server stores just its hash. With a
         keyring as the bearer, the keyring acts for the seat too. Seats fill in order, and the last one
         starts the deal. At a hosted table an `invitation` takes its own seat, and a bot needs the host''s
-        token.'
+        token. A keyring that is the host needs no invitation.'
       security:
       - {}
       - keyring: []
@@ -849,6 +868,7 @@ paths:
         the request is refused and the game goes on.
       security:
       - host: []
+      - keyring: []
       parameters:
       - name: game_id
         in: path
@@ -1275,10 +1295,13 @@ paths:
       - Tables
       summary: Leave a hosted table before the deal or, as its host, remove a player or a bot.
       description: The seat's token stops working. A player who leaves may come back with the same invitation.
-        When the host frees a seat, its invitation is replaced by the one in the reply.
+        When the host frees a seat, its invitation is replaced by the one in the reply. Add `seen_version`
+        so that a late request cannot remove someone who has taken the seat since. When the last person
+        leaves a rematch, it is cancelled.
       security:
       - seat: []
       - host: []
+      - keyring: []
       parameters:
       - name: game_id
         in: path
@@ -1305,6 +1328,14 @@ paths:
           - en
           - ms
           - ru
+      - name: seen_version
+        in: query
+        required: false
+        description: Free the seat only if whoever holds it had it at this version.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
       - name: Idempotency-Key
         in: header
         required: false
@@ -1396,6 +1427,204 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '422':
+          description: Invalid field (`invalid_field`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: Too many requests (`rate_limited`).
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: Damaged game (`game_damaged`). A rule pack has failed (`rule_pack_fault`). Internal
+            error (`internal_error`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The store is unavailable (`store_unavailable`).
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/games/{game_id}/start:
+    post:
+      operationId: start_game
+      tags:
+      - Tables
+      summary: As its host, start a table that has `min_players` with those who are seated.
+      description: The id and all tokens stay. The seats keep their order and are numbered from 0 again,
+        as `game_started` records. The reply is a spectator's view.
+      security:
+      - host: []
+      - keyring: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{32}$
+      - name: lang
+        in: query
+        required: false
+        description: The language of rules' sentences. It wins over the `Accept-Language` header.
+        schema:
+          type: string
+          enum:
+          - en
+          - ms
+          - ru
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: 'Makes a retry safe: a repeat gets the first outcome.'
+        schema:
+          type: string
+          pattern: ^[!-~]{1,255}$
+      responses:
+        '200':
+          description: A game as the caller may see it.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Game'
+              example:
+                id: '813e4f329621781e13f177c13f8bff3e'
+                version: 8
+                status: playing
+                commitment: '1e9100fc1c74f42bab65e90e862769bb4cc88c6a02196b6bfa4600e183271e8f'
+                rules:
+                  preset: basic
+                  points_to_win: 5
+                  players: 2
+                  teams: false
+                  deck_size: 36
+                  defense: suit_or_trump
+                  max_attacks: null
+                  throw_in_after_take: false
+                  transfer: false
+                  ending: first_out
+                  order: in_turn
+                  opening_limit: none
+                  throw_in_by: all
+                  transfer_by_showing: false
+                  next_leader: left_of_dealer
+                  leaving: ends_game
+                  packs: []
+                visibility: unlisted
+                arranged: false
+                seconds_per_move: null
+                players:
+                - seat: 0
+                  name: North
+                  bot: null
+                  team: null
+                  score: 0
+                  card_count: 6
+                  left: false
+                  away: false
+                - seat: 1
+                  name: South
+                  bot: null
+                  team: null
+                  score: 0
+                  card_count: 6
+                  left: false
+                  away: false
+                round:
+                  number: 1
+                  dealer: 0
+                  trump_card: '7C'
+                  pile_count: 24
+                  discard_count: 0
+                  attacker: 1
+                  defender: 0
+                  turn: 1
+                  table: []
+                  attack_limit: 6
+                  taking: false
+                  passed: []
+                  out: []
+                  bout: 1
+                  shown: []
+                last_result: null
+                you: null
+                winners: []
+                rules_revision: 3
+                packs: []
+                hosted: true
+                signatures: false
+                on_timeout: claim
+                min_players: 2
+                hash: '1896712e70626bc6075b9ea3e946945d451ea03fff3c9cb40ca2313f28ebdfab'
+                deadline: null
+        '400':
+          description: Bad request (`bad_request`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: Missing or wrong token (`unauthorized`).
+          headers:
+            WWW-Authenticate:
+              description: '`Bearer`.'
+              required: true
+              schema:
+                type: string
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: Not yours to do (`forbidden`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: No such game (`game_not_found`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: A rule forbids this (`rule_violation`). The game has moved on (`stale_version`).
+            Idempotency key reused (`idempotency_key_reused`). Not applicable (`not_applicable`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              example:
+                type: /rules#host-starts-with-enough-players
+                title: A rule forbids this
+                status: 409
+                code: rule_violation
+                detail: This table has 1 of the 2 players that it needs.
+                rule: host-starts-with-enough-players
+                sentence: 'Once the agreed number are seated the host may start, if a table could be set
+                  up for so many: the free seats are removed, and the others keep their order and are
+                  numbered from 0 again.'
+                legal_actions: []
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -1651,7 +1880,8 @@ paths:
       summary: Take your own seat in a finished game's rematch.
       description: All its players get the same new table, with the same rules, clock and bots, and nobody
         else can sit there. It is dealt once they all have asked. With a keyring as the bearer, the new
-        seat is added to that keyring.
+        seat is added to that keyring, and keeps its `reference`. The other seats' keyrings learn of it
+        from their feeds. If everyone has left the rematch, this makes a new one with a new id.
       security:
       - seat: []
       parameters:
@@ -1992,7 +2222,8 @@ paths:
       tags:
       - Keyrings
       summary: List a keyring's seats, or those that a table waits for.
-      description: Newest game first. Two seats at one table are two entries.
+      description: Newest game first. Two seats at one table are two entries. A table that the keyring
+        created and has no seat at is one entry, whose `seat` is null.
       security:
       - keyring: []
       parameters:
@@ -2019,6 +2250,15 @@ paths:
         schema:
           type: string
           pattern: ^[0-9a-f]{32}$
+      - name: reference
+        in: query
+        required: false
+        description: Only seats that have this reference, or whose table has it.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+          pattern: ^[^\u0000-\u001f\u007f-\u009f]*$
       - name: limit
         in: query
         required: false
@@ -2034,7 +2274,7 @@ paths:
         description: '`next_cursor` of the page before.'
         schema:
           type: string
-          pattern: ^[0-9]{1,15}-[0-9a-f]{32}-[0-5]$
+          pattern: ^[0-9]{1,15}-[0-9a-f]{32}-[0-6]$
       responses:
         '200':
           description: A page of a keyring's seats, newest first.
@@ -2079,6 +2319,117 @@ paths:
                   seat: 0
                   your_turn: false
                   deadline: null
+                next_cursor: null
+        '400':
+          description: Bad request (`bad_request`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: Missing or wrong token (`unauthorized`).
+          headers:
+            WWW-Authenticate:
+              description: '`Bearer`.'
+              required: true
+              schema:
+                type: string
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: Invalid field (`invalid_field`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '500':
+          description: Internal error (`internal_error`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: The store is unavailable (`store_unavailable`).
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/keyring/stats:
+    get:
+      operationId: get_keyring_stats
+      tags:
+      - Keyrings
+      summary: 'Count a keyring''s games, wins, rounds and rounds as the durak: in all, and for each person.'
+      description: A person is a `reference` that was given in a join. The cost does not grow with the
+        games.
+      security:
+      - keyring: []
+      parameters:
+      - name: table_reference
+        in: query
+        required: false
+        description: Count only tables that have this reference.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+          pattern: ^[^\u0000-\u001f\u007f-\u009f]*$
+      - name: reference
+        in: query
+        required: false
+        description: Count only seats that have this reference.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+          pattern: ^[^\u0000-\u001f\u007f-\u009f]*$
+      - name: limit
+        in: query
+        required: false
+        description: The most players to return.
+        schema:
+          type: integer
+          default: 20
+          minimum: 1
+          maximum: 100
+      - name: cursor
+        in: query
+        required: false
+        description: '`next_cursor` of the page before.'
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}-(0[1-9a-f]|[1-9a-f][0-9a-f]){1,800}$
+      responses:
+        '200':
+          description: What a keyring's seats add up to. Two seats at one table count twice.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/KeyringStats'
+              example:
+                games: 2
+                wins: 1
+                rounds: 2
+                rounds_as_durak: 0
+                players:
+                - reference: user-2
+                  games: 1
+                  wins: 1
+                  rounds: 1
+                  rounds_as_durak: 0
+                - reference: user-1
+                  games: 1
+                  wins: 0
+                  rounds: 1
+                  rounds_as_durak: 0
                 next_cursor: null
         '400':
           description: Bad request (`bad_request`).
@@ -2501,7 +2852,7 @@ paths:
         schema:
           type: string
           default: start
-          pattern: ^(start|now|[0-9]{1,15}-[0-5]-[0-9]{1,9}-[0-9a-f]{16})$
+          pattern: ^(start|now|[0-9]{1,15}-[0-7]-[0-9]{1,9}-[0-9a-f]{16})$
       responses:
         '200':
           description: Events of many games, in the order in which they were stored.
@@ -2602,14 +2953,14 @@ paths:
         schema:
           type: string
           default: start
-          pattern: ^(start|now|[0-9]{1,15}-[0-5]-[0-9]{1,9}-[0-9a-f]{16})$
+          pattern: ^(start|now|[0-9]{1,15}-[0-7]-[0-9]{1,9}-[0-9a-f]{16})$
       - name: Last-Event-ID
         in: header
         required: false
         description: Resume after this. It overrides `cursor`.
         schema:
           type: string
-          pattern: ^(start|now|[0-9]{1,15}-[0-5]-[0-9]{1,9}-[0-9a-f]{16})$
+          pattern: ^(start|now|[0-9]{1,15}-[0-7]-[0-9]{1,9}-[0-9a-f]{16})$
       responses:
         '200':
           description: Text, as the summary says.
@@ -2694,7 +3045,8 @@ paths:
       description: 'Each is as its `seat` saw it when it happened, with `game` and `cursor`. A seat''s
         events start at version 1 when it is taken, and end when the game does or the seat is freed. A
         cursor works on any server of the store, with no gap or repeat. `stale_cursor` means: start again
-        with none.'
+        with none. With `views=true` a page is all that is needed to make the next move at each of its
+        tables.'
       security:
       - keyring: []
       parameters:
@@ -2723,7 +3075,14 @@ paths:
         schema:
           type: string
           default: start
-          pattern: ^(start|now|[0-9]{1,15}-[0-5]-[0-9]{1,9}-[0-9a-f]{16})$
+          pattern: ^(start|now|[0-9]{1,15}-[0-7]-[0-9]{1,9}-[0-9a-f]{16})$
+      - name: views
+        in: query
+        required: false
+        description: Add the current `views` of your seats to each page.
+        schema:
+          type: boolean
+          default: false
       responses:
         '200':
           description: Events of many games, in the order in which they were stored.
@@ -2841,7 +3200,7 @@ paths:
       - Feeds
       summary: Follow all a keyring's seats as server-sent events.
       description: |-
-        Each message has a cursor as its `id` and an `Event` as its `data`. When the stream ends, reconnect with `Last-Event-ID`. If it has to start again, the reconnection gets `stale_cursor`.
+        Each message has a cursor as its `id` and an `Event` as its `data`. When the stream ends, reconnect with `Last-Event-ID`. If it has to start again, the reconnection gets `stale_cursor`. With `views=true` each message has the type `page`, and a whole `FeedPage` as its `data`. Only those have `rematches`.
 
         **The explorer cannot show a stream**: it waits for the end. Use `curl -N`, or a long poll.
       security:
@@ -2854,14 +3213,21 @@ paths:
         schema:
           type: string
           default: start
-          pattern: ^(start|now|[0-9]{1,15}-[0-5]-[0-9]{1,9}-[0-9a-f]{16})$
+          pattern: ^(start|now|[0-9]{1,15}-[0-7]-[0-9]{1,9}-[0-9a-f]{16})$
+      - name: views
+        in: query
+        required: false
+        description: Add the current `views` of your seats to each page.
+        schema:
+          type: boolean
+          default: false
       - name: Last-Event-ID
         in: header
         required: false
         description: Resume after this. It overrides `cursor`.
         schema:
           type: string
-          pattern: ^(start|now|[0-9]{1,15}-[0-5]-[0-9]{1,9}-[0-9a-f]{16})$
+          pattern: ^(start|now|[0-9]{1,15}-[0-7]-[0-9]{1,9}-[0-9a-f]{16})$
       responses:
         '200':
           description: Text, as the summary says.
@@ -2879,7 +3245,9 @@ paths:
                       type: string
                       contentMediaType: application/json
                       contentSchema:
-                        $ref: '#/components/schemas/Event'
+                        anyOf:
+                        - $ref: '#/components/schemas/Event'
+                        - $ref: '#/components/schemas/FeedPage'
                   required:
                   - id
                   - data
@@ -4167,6 +4535,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -4301,6 +4675,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -4400,6 +4780,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -4481,6 +4867,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -4537,6 +4929,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -4611,6 +5009,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -4674,6 +5078,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -4925,6 +5335,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -4989,6 +5405,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -5124,6 +5546,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -5259,6 +5687,16 @@ components:
         cursor:
           type: string
           description: Opaque. Send it back for what follows.
+        views:
+          type: array
+          description: 'With `views=true`: one for each of the keyring''s seats in the games of `events`.'
+          items:
+            $ref: '#/components/schemas/SeatView'
+        rematches:
+          type: array
+          description: In a keyring's feed, if there are any.
+          items:
+            $ref: '#/components/schemas/RematchNotice'
       required:
       - cursor
       - events
@@ -5328,6 +5766,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -5514,6 +5958,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -5626,6 +6076,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -5685,6 +6141,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -5761,6 +6223,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -5870,10 +6338,25 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/ListedPlayer'
+        reference:
+          type: string
+          description: The keyring's id for the person, if it gave one.
+        table_reference:
+          type: string
+          description: The keyring's id for the table, if it gave one.
         seat:
-          type: integer
+          type:
+          - integer
+          - 'null'
           minimum: 0
           maximum: 5
+          description: Null at a table that the keyring created and has no seat at.
+        host:
+          type: boolean
+          description: The keyring is the table's host. Absent unless true.
+        away:
+          type: boolean
+          description: A bot plays until the player comes back. From revision 3.
         version:
           type: integer
           minimum: 1
@@ -5916,6 +6399,46 @@ components:
       required:
       - games
       - next_cursor
+    KeyringStats:
+      description: What a keyring's seats add up to. Two seats at one table count twice.
+      type: object
+      properties:
+        games:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: Games that were dealt and have ended.
+        wins:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+        rounds:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: Rounds that have ended, in games that go on too.
+        rounds_as_durak:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: In a game of teams, the durak's partners count too.
+        players:
+          type: array
+          description: For each person's reference, most often the durak first.
+          items:
+            $ref: '#/components/schemas/PlayerStats'
+        next_cursor:
+          type:
+          - string
+          - 'null'
+          description: For more `players`. Null on the last page.
+      required:
+      - games
+      - next_cursor
+      - players
+      - rounds
+      - rounds_as_durak
+      - wins
     LaidPair:
       description: An attack on a position's table, and the card that beat it.
       type: object
@@ -6132,6 +6655,12 @@ components:
           maximum: 6
           description: 'At a hosted table: the host may start once this many are seated. From revision
             3.'
+        reference:
+          type: string
+          minLength: 1
+          maxLength: 200
+          pattern: ^[^\u0000-\u001f\u007f-\u009f]*$
+          description: 'With a keyring: your own id for the table, which only you see.'
       additionalProperties: false
     NewPair:
       description: An attack on the table, and the card that beat it.
@@ -6174,6 +6703,12 @@ components:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: 'At a table with `signatures`: the Ed25519 key that will sign this seat''s actions.'
+        reference:
+          type: string
+          minLength: 1
+          maxLength: 200
+          pattern: ^[^\u0000-\u001f\u007f-\u009f]*$
+          description: 'With a keyring: your own id for the person, which only you see.'
         invitation:
           type: string
           minLength: 1
@@ -6398,6 +6933,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -6458,6 +6999,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -6465,6 +7012,37 @@ components:
       - rule
       - type
       - version
+    PlayerStats:
+      description: What the seats with one reference add up to.
+      type: object
+      properties:
+        games:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: Games that were dealt and have ended.
+        wins:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+        rounds:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: Rounds that have ended, in games that go on too.
+        rounds_as_durak:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: In a game of teams, the durak's partners count too.
+        reference:
+          type: string
+      required:
+      - games
+      - reference
+      - rounds
+      - rounds_as_durak
+      - wins
     Position:
       description: Where every card lies at the start of a game that has no deal.
       type: object
@@ -6609,6 +7187,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -6791,6 +7375,36 @@ components:
       - commitment
       - game
       - id
+    RematchNotice:
+      description: A rematch of one of a keyring's games waits for one of its seats, or waits no more.
+      type: object
+      properties:
+        reference:
+          type: string
+          description: The keyring's id for the person, if it gave one.
+        table_reference:
+          type: string
+          description: The keyring's id for the table, if it gave one.
+        id:
+          type: string
+          pattern: ^[0-9a-f]{32}$
+          description: The rematch's id.
+        status:
+          type: string
+          description: 'Today: `waiting`, `cancelled`. More may come.'
+        game:
+          type: string
+          pattern: ^[0-9a-f]{32}$
+          description: The game that has ended. Post to its `/rematch` to accept.
+        seat:
+          type: integer
+          minimum: 0
+          maximum: 5
+      required:
+      - game
+      - id
+      - seat
+      - status
     RematchPlayer:
       description: Take your seat in the rematch. Every field has a default.
       type: object
@@ -6815,6 +7429,12 @@ components:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: 'At a table with `signatures`: the Ed25519 key that will sign this seat''s actions.'
+        reference:
+          type: string
+          minLength: 1
+          maxLength: 200
+          pattern: ^[^\u0000-\u001f\u007f-\u009f]*$
+          description: 'With a keyring: your own id for the person, which only you see.'
       additionalProperties: false
     ResignAction:
       description: Leave the game. Always possible, and never listed.
@@ -6895,6 +7515,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -7142,6 +7768,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -7451,6 +8083,137 @@ components:
       required:
       - seat
       - token
+    SeatView:
+      description: A game as one of a keyring's seats sees it now.
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[0-9a-f]{32}$
+        status:
+          type: string
+          enum:
+          - waiting
+          - playing
+          - finished
+        rules:
+          $ref: '#/components/schemas/Rules'
+        arranged:
+          type: boolean
+          description: 'The creator chose decks or a position: see `game_created`.'
+        seconds_per_move:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 2147483647
+        winners:
+          type: array
+          description: Empty until the game ends, and if it was cancelled or abandoned.
+          items:
+            type: integer
+            minimum: 0
+            maximum: 5
+        hosted:
+          type: boolean
+          description: From revision 2.
+        signatures:
+          type: boolean
+          description: Players may sign their actions. From revision 2.
+        on_timeout:
+          type: string
+          description: 'From revision 3. Today: `claim`, `lose`, `autoplay`. More may come.'
+        min_players:
+          type:
+          - integer
+          - 'null'
+          minimum: 2
+          maximum: 6
+          description: With this many the host may start. From revision 3.
+        version:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: The version of the last event that this view includes.
+        hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: That event's hash.
+        commitment:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of the first round's seed.
+        visibility:
+          type: string
+          enum:
+          - unlisted
+          - public
+        deadline:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: After this an opponent may `claim_timeout` or, as `on_timeout` says, the server
+            acts. While every person is away, it is when the game will be abandoned.
+        players:
+          type: array
+          description: By seat. While a hosted table waits, free seats are left out.
+          items:
+            $ref: '#/components/schemas/Player'
+        round:
+          anyOf:
+          - $ref: '#/components/schemas/Round'
+          - type: 'null'
+        last_result:
+          anyOf:
+          - $ref: '#/components/schemas/RoundResult'
+          - type: 'null'
+        you:
+          anyOf:
+          - $ref: '#/components/schemas/You'
+          - type: 'null'
+        rules_revision:
+          type: integer
+          minimum: 2
+          maximum: 2147483647
+          description: The revision of the rules. Absent for 1.
+        packs:
+          type: array
+          description: From revision 2.
+          items:
+            $ref: '#/components/schemas/PackVersion'
+        revealed:
+          $ref: '#/components/schemas/Revealed'
+        host_token:
+          type: string
+          description: Only in the reply that creates a hosted table.
+        invitations:
+          type: array
+          description: 'With `host_token`, if unlisted: a secret for each seat.'
+          items:
+            type: string
+        reference:
+          type: string
+          description: The keyring's id for the person, if it gave one.
+        table_reference:
+          type: string
+          description: The keyring's id for the table, if it gave one.
+      required:
+      - arranged
+      - commitment
+      - deadline
+      - hash
+      - id
+      - last_result
+      - players
+      - round
+      - rules
+      - seconds_per_move
+      - status
+      - version
+      - visibility
+      - winners
+      - you
     ShowAction:
       description: Pass the attack on by showing a trump.
       type: object
@@ -7559,6 +8322,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -7645,6 +8414,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -7710,6 +8485,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -7811,6 +8592,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -7874,6 +8661,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -7931,6 +8724,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data
@@ -7989,6 +8788,12 @@ components:
         cursor:
           type: string
           description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
       required:
       - at
       - data

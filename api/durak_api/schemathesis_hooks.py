@@ -26,8 +26,21 @@ __all__: list[str] = []
 _FOR_A_SEAT = ["get_game", "act", "list_events", "stream_events"]
 _ABOUT_A_GAME = [*_FOR_A_SEAT, "join_game", "get_record", "get_receipt", "get_analysis"]
 # These use up what they are given, so each is given something new.
-_USING_UP = ["free_seat", "cancel_game", "replace_token", "join_rematch", "replace_keyring_token"]
-_READING = ["get_rematch", "list_keyring_games", "list_keyring_events", "stream_keyring_events"]
+_USING_UP = [
+    "free_seat",
+    "start_game",
+    "cancel_game",
+    "replace_token",
+    "join_rematch",
+    "replace_keyring_token",
+]
+_READING = [
+    "get_rematch",
+    "list_keyring_games",
+    "get_keyring_stats",
+    "list_keyring_events",
+    "stream_keyring_events",
+]
 _MOST_SET_UPS = 5  # for each operation that uses one up, since new games are rate limited
 _ANY_SEAT = "Bearer the-seat-with-the-turn"  # stands in until the game is known
 _CONNECTION_SETTINGS = ("verify", "cert", "proxies")
@@ -77,7 +90,13 @@ class _Tables:
             game = self._new_game("finished")
             return {"game_id": game}, self.tokens.pop(game)[0]
         ring = self._post("/v1/keyrings", None)["token"] if "keyring" in operation else None
-        hosted = self._post("/v1/games", {"hosted": True})
+        early_start = (
+            {"rules": {"players": 3}, "min_players": 2} if operation == "start_game" else {}
+        )
+        hosted = self._post("/v1/games", {"hosted": True, **early_start})
+        if early_start:
+            bot = {"bot": "steady", "seat": 1}
+            self._post(f"/v1/games/{hosted['id']}/players", bot, hosted["host_token"])
         guest = {"name": "Guest", "invitation": hosted["invitations"][0]}
         self._post(f"/v1/games/{hosted['id']}/players", guest, ring)
         return {"game_id": hosted["id"], "seat": 0}, ring or hosted["host_token"]

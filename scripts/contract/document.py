@@ -23,8 +23,8 @@ from scripts.contract.streams import EVENT_STREAM, NOT_IN_THE_EXPLORER, stream_s
 
 _TAGS = {
     "Games": "Create, find, join, see and play games.",
-    "Tables": "Leave or cancel a hosted table, replace a token, and play again.",
-    "Keyrings": "Hold many seats under one token.",
+    "Tables": "Leave, start or cancel a hosted table, replace a token, and play again.",
+    "Keyrings": "Hold many seats and tables under one token, and count their results.",
     "Feeds": "Follow many games on one connection.",
     "Events": "Read what has happened, and wait for more.",
     "Audit": "Signed records and receipts, analysis, and the checking of written games.",
@@ -47,9 +47,10 @@ _SECURITY: dict[Token | None, tuple[str, ...]] = {
     None: (),
     "optional": ("", "seat"),
     "required": ("seat",),
+    "creator": ("", "keyring"),
     "joiner": ("", "keyring", "host"),
-    "host": ("host",),
-    "host or seat": ("seat", "host"),
+    "host": ("host", "keyring"),
+    "host or seat": ("seat", "host", "keyring"),
     "keyring": ("keyring",),
 }
 _HEADERS = {

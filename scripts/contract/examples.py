@@ -37,6 +37,7 @@ def capture() -> Examples:
             calls = _Calls(create_app(service))
             _play(calls)
             _host(calls)
+            _start_early(calls)
             return calls.examples
 
 
@@ -116,3 +117,15 @@ def _host(call: _Calls) -> None:
     call(f"{url}/players/0", token=host, method="DELETE")
     call(url, token=host, method="DELETE")
     call("/v1/keyring/token", token=ring, method="POST")
+
+
+def _start_early(call: _Calls) -> None:
+    ring = call("/v1/keyrings", method="POST")["token"]
+    table = {"rules": {"players": 6}, "hosted": True, "min_players": 2, "reference": "chat-7"}
+    url = f"/v1/games/{call('/v1/games', table, ring)['id']}"
+    call(f"{url}/players", {"name": "North", "reference": "user-1"}, ring)
+    call(f"{url}/start", token=ring, method="POST")
+    call(f"{url}/players", {"name": "South", "reference": "user-2"}, ring)
+    call(f"{url}/start", token=ring, method="POST")
+    call(f"{url}/actions?seat=0", {"type": "resign"}, ring, keep=False)
+    call("/v1/keyring/stats", token=ring)

@@ -7,6 +7,7 @@ from marshmallow import fields
 from durak_api.http.app import OPERATIONS
 from durak_api.http.operation import Operation
 from durak_api.http.schemas.events import EVENT
+from durak_api.http.schemas.feeds import FeedPage
 from scripts.contract.components import Components
 
 EVENT_STREAM = "text/event-stream"
@@ -19,6 +20,8 @@ _TEXT = {"type": "string"}
 def stream_schema(op: Operation, components: Components) -> dict[str, Any]:
     """OpenAPI 3.1 cannot type a stream's items. Some tools read the whole, others each message."""
     item = components.of(_item_of(op))
+    if "views" in op.query().fields:
+        item = {"anyOf": [item, components.of(FeedPage)]}
     data = {**_TEXT, "contentMediaType": "application/json", "contentSchema": item}
     is_numbered = isinstance(op.headers().fields.get("last_event_id"), fields.Integer)
     message = {

@@ -24,8 +24,10 @@ from durak_api.util.quoted_string import unquoted
 # Given a request's WSGI environment and whom to tell, it returns the way to stop watching.
 WatchForHangUp: TypeAlias = Callable[[dict[str, Any], Callable[[], None]], Callable[[], None]]
 # A seat's token or its keyring's is "optional" or "required". For the others the handler decides
-# what the token is worth: a joiner may send a keyring's or the host's.
-Token: TypeAlias = Literal["optional", "required", "joiner", "host", "host or seat", "keyring"]
+# what the token is worth: a creator may send a keyring's, and a joiner that or the host's.
+Token: TypeAlias = Literal[
+    "optional", "required", "creator", "joiner", "host", "host or seat", "keyring"
+]
 COMMAND_PROBLEMS = ("rule_violation", "idempotency_key_reused", "rate_limited", "rule_pack_fault")
 
 
@@ -130,8 +132,9 @@ class Operation:
         about_a_game, is_read = self.about_a_game, self.method == "GET"
 
         def identify(call: Call) -> None:
-            call.token = inputs.bearer_token(call.request, strict=self.token != "joiner")
-            if call.token is None and self.token not in ("optional", "joiner"):
+            is_newcomer = self.token in ("creator", "joiner")
+            call.token = inputs.bearer_token(call.request, strict=not is_newcomer)
+            if call.token is None and self.token != "optional" and not is_newcomer:
                 raise Problem("unauthorized", "Send Authorization: Bearer and a token.")
             if self.checks_token_itself:
                 return

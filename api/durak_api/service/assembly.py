@@ -15,11 +15,13 @@ from durak_api.service.commands.committing import Committer
 from durak_api.service.commands.games import Games
 from durak_api.service.commands.rematches import Rematches
 from durak_api.service.commands.tables import Tables
+from durak_api.service.live.feed_views import FeedViews
 from durak_api.service.live.feeds import Feeds
 from durak_api.service.live.follower import Follower
 from durak_api.service.rule_packs import load_rule_packs
 from durak_api.service.server_keys import publish_server_key
 from durak_api.service.state.cache import GameCache
+from durak_api.service.timekeeper import Timekeeper
 from durak_api.settings import Settings
 from durak_api.store import open_store
 
@@ -43,14 +45,17 @@ class Service:
             self.turn_clock = TurnClock(app, outages, now_ms)
             self.games = games = Games(commits, self.turn_clock, clock_and_luck)
             self.tables = Tables(commits, clock_and_luck)
-            self.rematches = Rematches(cache, commits, self.tables)
+            self.rematches = Rematches(store, cache, commits, self.tables)
             self.feeds = feeds = Feeds(app)
+            self.feed_views = FeedViews(store, cache, games)
             self.analyst = parts.enter_context(closing(Analyst()))
             self._bots = bots = BotSeats(store, cache, games, clock_and_luck, settings)
             parts.callback(bots.close)
             commits.listeners += [lambda before, after: bots.wake(after.state), feeds.notice_append]
             follower = Follower(store, cache, feeds, self._after_loss)
             self.follower = parts.enter_context(closing(follower))
+            timekeeper = Timekeeper(store, cache, games, self.turn_clock, now_ms)
+            self.timekeeper = parts.enter_context(closing(timekeeper))
             self._parts = parts.pop_all()
 
     def close(self) -> None:

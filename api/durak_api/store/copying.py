@@ -7,7 +7,7 @@ from itertools import zip_longest
 from eventsourcing.persistence import Notification
 
 from durak_api.settings import SetupError, user_path
-from durak_api.store import open_for
+from durak_api.store import open_for, references
 from durak_api.store.migrations import FINISH_COPY
 from durak_api.store.purpose import Purpose
 from durak_api.store.recorder import Store
@@ -60,6 +60,13 @@ def copy_log(source: Store, target: Store, progress: Callable[[int], None]) -> i
     length = _compare(_events(source, end.position), _events(target, target.position()))
     source.require_bookmark(end)  # raises if the source lost its end meanwhile
     return length
+
+
+def copy_references(source: Store, target: Store) -> None:
+    """Those whose events the target has. They are all that a store holds and the log does not."""
+    if source.format() >= references.SINCE_FORMAT:
+        for page in references.all_references(source):
+            target.execute(list(map(references.keep, page)))
 
 
 @contextmanager

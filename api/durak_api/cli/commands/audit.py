@@ -14,7 +14,7 @@ from durak_api.service.rule_packs import load_rule_packs
 from durak_api.settings import Settings
 from durak_api.store import open_store
 from durak_api.store.migrations import STORE_FORMAT
-from durak_api.store.read_models.listings import orphans
+from durak_api.store.read_models.listings import are_stats_wrong, orphans
 from durak_api.util.printable import printable
 
 
@@ -55,6 +55,9 @@ def command(db: str | None, rule_packs: tuple[str, ...], as_json: bool) -> None:
         for table, owner, _ in orphans(store) if is_current else ():
             mislisted += 1
             _show_mislisted(owner, f"{table} has a row that the log does not account for.", as_json)
+        if is_current and are_stats_wrong(store):
+            mislisted += 1
+            _show_mislisted(None, "The keyrings' statistics differ from their games.", as_json)
         seconds = round(time.perf_counter() - began, 3)
     if as_json:
         counts = {"games": games, "events": events, "invalid": invalid, "unchecked": unchecked}

@@ -9,7 +9,7 @@ from durak_api.service.maintenance.rebuilding import rebuild_read_models
 from durak_api.service.rule_packs import load_rule_packs
 from durak_api.settings import Settings
 from durak_api.store import open_for, open_store
-from durak_api.store.copying import copy_log, receiving_copy
+from durak_api.store.copying import copy_log, copy_references, receiving_copy
 from durak_api.store.migrations import STORE_FORMAT
 from durak_api.store.purpose import Purpose
 from durak_api.store.recorder import Store
@@ -36,6 +36,7 @@ def copy(source: str, target: str) -> None:
         with open_store(source, read_only=True) as old, receiving_copy(target) as new:
             with progress_bar("Copying", old.position()) as advance:
                 copied = copy_log(old, new, advance)
+            copy_references(old, new)
             rebuild_read_models(DurakApplication(store=new))
         with open_store(target, read_only=True) as new:
             games = new.count_games()
@@ -49,7 +50,7 @@ def copy(source: str, target: str) -> None:
 @command.command()
 @db_option
 def rebuild(db: str | None) -> None:
-    """Make the lobby, the feeds, the keyrings' lists and the bots' turns agree with the log.
+    """Make the lists, feeds, statistics, deadlines and bots' turns agree with the log.
 
     Servers can keep running. All repairs are one transaction, so an interrupted rebuild changes
     nothing. Exits with 1 if a game is damaged, and so is left out.

@@ -14,6 +14,8 @@ from durak.rules import new_games_revision, rulebook
 from durak_api.http.operation import COMMAND_PROBLEMS, Call, Routes
 from durak_api.http.replies import json_reply
 from durak_api.http.schemas import games, requests
+from durak_api.service.access.callers import Caller
+from durak_api.service.access.tokens import KEYRING_PREFIX
 from durak_api.service.commands.games import ExpectedPosition, Sender
 from durak_api.service.commands.tables import Joined
 from durak_api.service.lists.lobby import lobby_page
@@ -28,6 +30,8 @@ route = Routes("Games")
     "/v1/games",
     returns=games.Game,
     status=201,
+    token="creator",
+    checks_token_itself=True,
     body=fields.Nested(requests.NewGame),
     body_required=False,
     query=requests.CreateQuery,
@@ -39,7 +43,8 @@ def create_game(call: Call) -> Response:
 
     The server commits to every deal now, before it knows any player's entropy. The creator gets
     no seat. Options that cannot go together are refused with the rule that forbids them. Only this
-    reply has a hosted table's `host_token` and `invitations`.
+    reply has a hosted table's `host_token` and `invitations`. With a keyring as the bearer, the
+    keyring lists a hosted table and acts as its host.
     """
     call.limits.count("create", call.client)
     kind = {name: call.body.get(name, False) for name in ("hosted", "signatures")}
@@ -55,6 +60,8 @@ def create_game(call: Call) -> Response:
         raise Problem("not_applicable", str(reason)) from None
     committed, host = call.service.tables.create(
         call.idempotent_request,
+        _creating_keyring(call),
+        call.body.get("reference"),
         rules=options,
         rules_revision=new_games_revision(options, call.query["revision"]),
         packs=packs,
@@ -70,6 +77,13 @@ def create_game(call: Call) -> Response:
     secrets = {} if host is None else {k: v for k, v in host._asdict().items() if v}
     view = call.service.games.view_after(committed, None)
     return json_reply({**view, **secrets}, 201, {"Location": location})
+
+
+def _creating_keyring(call: Call) -> Caller | None:
+    """Any other bearer is ignored, and so is a keyring that would have nothing to keep."""
+    is_wanted = call.body.get("hosted") or "reference" in call.body
+    is_keyring = call.token is not None and call.token.startswith(KEYRING_PREFIX)
+    return call.look_up_caller() if is_wanted and is_keyring else None
 
 
 @route("GET", "/v1/games", returns=games.GameList, query=requests.LobbyQuery, gives_way=True)
@@ -111,13 +125,14 @@ def join_game(call: Call) -> Response:
     Keep the token: it acts for the seat, and the server stores just its hash. With a keyring as
     the bearer, the keyring acts for the seat too. Seats fill in order, and the last one starts the
     deal. At a hosted table an `invitation` takes its own seat, and a bot needs the host's token.
+    A keyring that is the host needs no invitation.
     """
     call.limits.count("join", call.client)
     given = {"name": call.body.get("bot"), **call.body}
-    invitation = given.pop("invitation", None)
+    invitation, reference = given.pop("invitation", None), given.pop("reference", None)
     authorization = None if call.caller is None else call.authorization
     joined = call.service.tables.join(
-        call.game, Join(**given), invitation, authorization, call.idempotent_request
+        call.game, Join(**given), invitation, authorization, call.idempotent_request, reference
     )
     return joined_reply(call, joined)
 
@@ -143,11 +158,13 @@ def get_game(call: Call) -> Response:
     """
     history = call.history
     state = history.state_at(call.query.get("version", history.version))
+    seating = history.metadata.seating
+    seat = None if call.seat is None else seating.number_at(call.seat, state.version)
     if call.query["reveal"]:
-        return json_reply(history.revealed_view(state, call.seat))
+        return json_reply(history.revealed_view(state, seat))
     if "version" in call.query:
-        return json_reply(history.view(state, call.seat))
-    return json_reply(call.service.games.view_now(history, call.seat))
+        return json_reply(history.view(state, seat))
+    return json_reply(call.service.games.view_now(history, seat))
 
 
 @route(
@@ -172,10 +189,10 @@ def act(call: Call) -> Response:
     action, *further = parse_actions(body)
     expected = ExpectedPosition(body.get("expected_version"), body.get("expected_bout"))
     command = Act(seat, action, further=tuple(further))
-    since = call.history.metadata.seating.holders[seat].since
+    holder = call.history.metadata.seating.holders[seat]
     seen_version = body.get("seen_version", expected.version)
     sender = Sender(
-        call.authorization, since, call.idempotent_request, body.get("signature"), seen_version
+        call.authorization, holder, call.idempotent_request, body.get("signature"), seen_version
     )
     committed = call.service.games.act(call.game, command, expected, sender)
     events = committed.history.events(

@@ -7,6 +7,7 @@ from durak_api.http.replies import json_reply
 from durak_api.http.schemas import keyrings, requests
 from durak_api.service.access.tokens import token_hash
 from durak_api.service.lists.keyring_games import keyring_page
+from durak_api.service.lists.keyring_stats import stats_page
 
 route = Routes("Keyrings")
 
@@ -61,9 +62,28 @@ def replace_keyring_token(call: Call) -> Response:
 def list_keyring_games(call: Call) -> Response:
     """List a keyring's seats, or those that a table waits for.
 
-    Newest game first. Two seats at one table are two entries.
+    Newest game first. Two seats at one table are two entries. A table that the keyring created
+    and has no seat at is one entry, whose `seat` is null.
     """
     service = call.service
     page = keyring_page(service.store, service.turn_clock, keyring_of(call), **call.query)
     keyring_of(call)  # again, so that no token is shown what came after it was replaced
     return json_reply(page)
+
+
+@route(
+    "GET",
+    "/v1/keyring/stats",
+    returns=keyrings.KeyringStats,
+    token="keyring",
+    checks_token_itself=True,
+    query=keyrings.StatsQuery,
+)
+def get_keyring_stats(call: Call) -> Response:
+    """Count a keyring's games, wins, rounds and rounds as the durak: in all, and for each person.
+
+    A person is a `reference` that was given in a join. The cost does not grow with the games.
+    """
+    stats = stats_page(call.service.store, keyring_of(call), **call.query)
+    keyring_of(call)  # again, so that no token is shown what came after it was replaced
+    return json_reply(stats)

@@ -1,4 +1,4 @@
-"""Leaving and cancelling hosted tables, replacing a token, and rematches."""
+"""Leaving, starting and cancelling hosted tables, replacing a token, and rematches."""
 
 from flask import Response
 from marshmallow import fields
@@ -7,7 +7,6 @@ from durak_api.http.operation import COMMAND_PROBLEMS, Call, Routes
 from durak_api.http.replies import json_reply
 from durak_api.http.routes.games import joined_reply
 from durak_api.http.schemas import games, requests, tables
-from durak_api.service.commands.rematches import plan_after
 from durak_api.service.problems import Problem
 
 route = Routes("Tables")
@@ -19,7 +18,7 @@ _COMMAND_PROBLEMS = (*COMMAND_PROBLEMS, "stale_version", "forbidden", "not_appli
     "/v1/games/{game_id}/players/{seat}",
     returns=tables.Freed,
     token="host or seat",
-    query=requests.LanguageQuery,
+    query=tables.FreeSeatQuery,
     headers=requests.SecretIdempotencyHeaders,
     problems=(*_COMMAND_PROBLEMS, "not_found"),
 )
@@ -27,17 +26,41 @@ def free_seat(call: Call) -> Response:
     """Leave a hosted table before the deal or, as its host, remove a player or a bot.
 
     The seat's token stops working. A player who leaves may come back with the same invitation.
-    When the host frees a seat, its invitation is replaced by the one in the reply.
+    When the host frees a seat, its invitation is replaced by the one in the reply. Add
+    `seen_version` so that a late request cannot remove someone who has taken the seat since. When
+    the last person leaves a rematch, it is cancelled.
     """
     if call.path["seat"] not in set("012345"):
         raise Problem("not_found", "A seat is a number from 0 to 5.")
     call.limits.count("join", call.client)
-    seat = int(call.path["seat"])
+    seen_version, request = call.query.get("seen_version"), call.idempotent_request
+    if request is not None:
+        request = request._replace(body=seen_version)  # a repeat must mean the same person
     committed, invitation = call.service.tables.free_seat(
-        seat, call.authorization, call.idempotent_request
+        int(call.path["seat"]), call.authorization, request, seen_version
     )
     view = call.service.games.view_after(committed, None)
     return json_reply({"game": view, **({"invitation": invitation} if invitation else {})})
+
+
+@route(
+    "POST",
+    "/v1/games/{game_id}/start",
+    returns=games.Game,
+    token="host",
+    query=requests.LanguageQuery,
+    headers=requests.ActionHeaders,
+    problems=_COMMAND_PROBLEMS,
+)
+def start_game(call: Call) -> Response:
+    """As its host, start a table that has `min_players` with those who are seated.
+
+    The id and all tokens stay. The seats keep their order and are numbered from 0 again, as
+    `game_started` records. The reply is a spectator's view.
+    """
+    call.limits.count("join", call.client)
+    committed = call.service.tables.start(call.authorization, call.idempotent_request)
+    return json_reply(call.service.games.view_after(committed, None))
 
 
 @route(
@@ -92,8 +115,7 @@ def replace_token(call: Call) -> Response:
 )
 def get_rematch(call: Call) -> Response:
     """See a finished game's rematch: its commitment, and who has sat down so far."""
-    plan = plan_after(call.history)
-    game = call.service.rematches.find(plan)
+    plan, game = call.service.rematches.current(call.history)
     view = None if game is None else call.service.games.view_now(game.history, None)
     return json_reply({"id": plan.id, "commitment": plan.commitment, "game": view})
 
@@ -115,7 +137,8 @@ def join_rematch(call: Call) -> Response:
 
     All its players get the same new table, with the same rules, clock and bots, and nobody else
     can sit there. It is dealt once they all have asked. With a keyring as the bearer, the new seat
-    is added to that keyring.
+    is added to that keyring, and keeps its `reference`. The other seats' keyrings learn of it
+    from their feeds. If everyone has left the rematch, this makes a new one with a new id.
     """
     call.limits.count("join", call.client)
     joined = call.service.rematches.join(

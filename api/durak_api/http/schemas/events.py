@@ -72,6 +72,8 @@ def _event(kind: str, doc: str, private: type[Schema] | None = None, /, **data: 
         game=f.hex_digits(32, "Only in a feed.", required=False),
         seat=f.seat("Only in a keyring's feed: who sees it so.", required=False),
         cursor=f.string("Only in a feed: resumes after this event.", required=False),
+        reference=f.string("Only in a keyring's feed: its id for the person.", required=False),
+        table_reference=f.string("Only in a keyring's feed: its id for the table.", required=False),
     )
 
 

@@ -15,6 +15,7 @@ GROWS = "grows"
 MAX_INTEGER = 2**31 - 1
 MOST_ERRORS = 20  # that a reply names
 _MOST_FIELDS = 100
+_REFERENCE_LENGTH = 200
 _DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
 _TIME = "[Tt][0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]+)?([Zz]|[+-][0-9]{2}:[0-9]{2})"
 _NO_CONTROLS = "^[^\\u0000-\\u001f\\u007f-\\u009f]*$"
@@ -163,6 +164,10 @@ def text(description: str, shortest: int, longest: int, **options: Any) -> Any:
 
     checks: list[Any] = [validate.Length(shortest, longest), check]
     return fields.String(validate=checks, **_about(description, options, pattern=_NO_CONTROLS))
+
+
+def reference(description: str) -> Any:
+    return text(description, 1, _REFERENCE_LENGTH, required=False)
 
 
 def card_in(

@@ -121,6 +121,7 @@ class NewGame(f.Input):
         required=False,
         allow_none=True,
     )
+    reference = f.reference("With a keyring: your own id for the table, which only you see.")
 
 
 class JoinFields(f.Input):
@@ -139,6 +140,7 @@ class JoinFields(f.Input):
         "At a table with `signatures`: the Ed25519 key that will sign this seat's actions.",
         required=False,
     )
+    reference = f.reference("With a keyring: your own id for the person, which only you see.")
 
 
 class NewPlayer(JoinFields):

@@ -4,7 +4,13 @@ from marshmallow import Schema
 
 from durak_api.http.schemas import fields as f
 from durak_api.http.schemas.games import Game
-from durak_api.http.schemas.requests import NAME_LENGTH, JoinFields
+from durak_api.http.schemas.requests import NAME_LENGTH, JoinFields, LanguageQuery
+
+
+class FreeSeatQuery(LanguageQuery):
+    seen_version = f.integer(
+        "Free the seat only if whoever holds it had it at this version.", 1, required=False
+    )
 
 
 class Freed(Schema):

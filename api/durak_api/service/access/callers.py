@@ -21,9 +21,12 @@ class Caller(NamedTuple):
     token_hash: str
     keyring: str | None = None
     stated_seat: int | None = None
+    stated_at: int | None = None  # the version whose numbers it means. By default, the newest
 
     def is_host_of(self, history: History) -> bool:
-        return self.token_hash == history.metadata.seating.host_hash
+        seating = history.metadata.seating
+        by_keyring = self.keyring is not None and self.keyring == seating.host_keyring
+        return by_keyring or self.token_hash == seating.host_hash
 
     def seats_in(self, game: CachedGame, history: History) -> list[int]:
         return [
@@ -39,12 +42,16 @@ class Caller(NamedTuple):
             if self.is_host_of(history):
                 raise Problem("forbidden", "The host's token holds no seat.")
             raise Problem("unauthorized", "This token belongs to no seat in this game.")
-        if self.stated_seat is None and len(seats) > 1:
-            listed = " and ".join(map(str, sorted(seats)))
-            raise Problem("ambiguous_seat", f"This keyring has seats {listed}: add ?seat=.")
-        if self.stated_seat not in (None, *seats):
+        if self.stated_seat is None:
+            if len(seats) > 1:
+                listed = " and ".join(map(str, sorted(seats)))
+                raise Problem("ambiguous_seat", f"This keyring has seats {listed}: add ?seat=.")
+            return seats[0]
+        stated_at = self.stated_at or history.version
+        seat = history.metadata.seating.number_now(self.stated_seat, stated_at)
+        if seat is None or seat not in seats:
             raise Problem("forbidden", f"This token does not hold seat {self.stated_seat}.")
-        return seats[0] if self.stated_seat is None else self.stated_seat
+        return seat
 
 
 class AuthorizedRead(NamedTuple):
@@ -82,8 +89,13 @@ class Authorization:
         self._require_seat()
 
     def _require_seat(self) -> None:
-        if self.seat is not None:
-            self.caller._replace(stated_seat=self.seat).seat_in(self.game, self.game.history)
+        if self.seat is None:
+            return
+        history = self.game.history
+        seat = self.caller._replace(stated_seat=self.seat).seat_in(self.game, history)
+        if seat != self.seat:
+            detail = f"The host has started the game, and seat {self.seat} is now seat {seat}."
+            raise Problem("stale_version", detail, version=history.version)
 
 
 class Access:
@@ -103,20 +115,39 @@ class Access:
         return Authorization(self._cache, self._keyrings, game, caller, seat)
 
     def player(self, game: CachedGame, token: str, stated_seat: int | None) -> AuthorizedRead:
+        history, caller = self._identified(game, token, stated_seat)
+        caller = caller._replace(stated_at=history.version)
+        return AuthorizedRead(history, caller, caller.seat_in(game, history))
+
+    def reader(
+        self,
+        game: CachedGame,
+        token: str | None,
+        stated_seat: int | None,
+        stated_at: int | None = None,
+    ) -> AuthorizedRead:
+        """As `player`, where anyone may read. A host with no seat sees what a spectator does."""
+        if token is None or Caller(token_hash(token)).is_host_of(game.history):
+            return AuthorizedRead(game.history)
+        history, caller = self._identified(game, token, stated_seat)
+        if (
+            stated_seat is None
+            and caller.is_host_of(history)
+            and not caller.seats_in(game, history)
+        ):
+            return AuthorizedRead(history)
+        caller = caller._replace(stated_at=stated_at or history.version)
+        return AuthorizedRead(history, caller, caller.seat_in(game, history))
+
+    def _identified(
+        self, game: CachedGame, token: str, stated_seat: int | None
+    ) -> tuple[History, Caller]:
         """The history is taken first, so that no token is shown what came after it was replaced."""
         history, caller = game.history, self.caller(token, stated_seat)
         if history.state.status == "waiting" or not caller.seats_in(game, history):
             self._cache.refresh(game)  # seats and tokens may have changed on another server
             history, caller = game.history, self.caller(token, stated_seat)
-        return AuthorizedRead(history, caller, caller.seat_in(game, history))
-
-    def reader(
-        self, game: CachedGame, token: str | None, stated_seat: int | None
-    ) -> AuthorizedRead:
-        """As `player`, where anyone may read. A host sees what a spectator does."""
-        if token is None or Caller(token_hash(token)).is_host_of(game.history):
-            return AuthorizedRead(game.history)
-        return self.player(game, token, stated_seat)
+        return history, caller
 
     def replace_token(
         self, game: CachedGame, caller: Caller, token: str, nonce: bytes
@@ -128,6 +159,7 @@ class Access:
         while True:
             authorization.confirm()
             history, replaced = game.history, game.replaced
+            caller = caller._replace(stated_at=caller.stated_at or history.version)
             if (seat := _seat_given(game, caller, token_hash(new))) is not None:
                 return seat, new
             seat = caller.seat_in(game, history)
@@ -153,4 +185,4 @@ def _seat_given(game: CachedGame, caller: Caller, new_hash: str) -> int | None:
         return None
     joined = game.history.entry(version).event
     assert joined.type == "player_joined"
-    return joined.seat
+    return game.history.metadata.seating.number_now(joined.seat, version)

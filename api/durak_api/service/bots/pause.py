@@ -14,7 +14,7 @@ def pause_seconds(state: State, usual: float) -> float:
     bout, book = round.bout, book_of(state)
     if not bout.moves or bout.awaits_answer or bout.moves[-1].type == "attack_ended":
         return 0  # the bot leads or defends, or all have had time to see the table
-    people = (seat for seat in state.staying if state.players[seat].bot is None)
+    people = (seat for seat in state.people if seat not in state.away)
     waiting = set(book.attackers(bout, round.out.seats)) - set(book.passed(bout))
     if not any(seat in waiting and round.hands[seat] for seat in people):
         return 0

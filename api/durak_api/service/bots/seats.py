@@ -181,7 +181,8 @@ class BotSeats:
         if seat is None or self._lane_of(state) is not lane:  # another server has moved
             return
         bot, seed = bot_in(state, seat) or "", int.from_bytes(self._random_bytes(6))
-        view = view_of(state, seat, by_stand_in=True)
+        stands_in = state.has_stand_in(seat)
+        view = view_of(state, seat, by_stand_in=stands_in)
         if view["you"] and not view["you"]["legal_actions"]:
             raise PackError(view["you"].get("pack_fault", "A rule pack leaves no legal move."))
         if lane.thinkers is None:  # these bots remember nothing, so they are spared the events
@@ -190,7 +191,8 @@ class BotSeats:
             began = history.revealed_through(state)
             pages = partial(history.event_pages, state, seat, began, state.version)
             action = lane.thinkers.call(choose_move, bot, seed, view, pages=pages)
-        self._games.act(game, Act(seat, action, by_stand_in=True), ExpectedPosition(state.version))
+        command = Act(seat, action, by_stand_in=stands_in)
+        self._games.act(game, command, ExpectedPosition(state.version))
 
     def _sweep(self) -> None:
         """It reads no clock, since a clock may be set back."""

@@ -15,7 +15,7 @@ from durak_api.service.clocks.outages import Outages, lost_ms
 from durak_api.store.errors import Conflict, StoreUnavailable
 from durak_api.util.times import parse_time
 
-_ORDINARY_SKEW_MS = 1000  # between servers' clocks
+ORDINARY_SKEW_MS = 1000  # between servers' clocks
 
 
 class TurnClock:
@@ -30,7 +30,7 @@ class TurnClock:
     def noticed_ms(self, game_id: str, last_at: str, last_hash: str) -> int:
         """The same, before any outage."""
         now_ms = self._now_ms()
-        dated_ms, latest_ms = parse_time(last_at), now_ms + _ORDINARY_SKEW_MS
+        dated_ms, latest_ms = parse_time(last_at), now_ms + ORDINARY_SKEW_MS
         if dated_ms <= latest_ms:
             return dated_ms
         app, stream = self._app, f"{game_id}/clock/{last_hash[:32]}"

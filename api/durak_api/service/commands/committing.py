@@ -20,8 +20,10 @@ from durak_api.service.problems import Problem
 from durak_api.service.state.cache import CachedGame, GameCache
 from durak_api.service.state.history import History
 from durak_api.service.state.loading import extended
+from durak_api.store import references
 from durak_api.store.batch import ExpectedVersion, Head
 from durak_api.store.errors import Conflict
+from durak_api.store.references import Reference
 from durak_api.util.times import format_time
 
 _MAX_ATTEMPTS = 20
@@ -40,6 +42,7 @@ class Decision(NamedTuple):
     events: list[Event]
     secrets: Secrets | None = None  # with the first of them
     earliest_ms: int = 0  # that they may be dated
+    reference: Reference | None = None  # kept beside the first of them
 
 
 Listener = Callable[[History | None, History], None]  # told of a game before and after an append
@@ -150,6 +153,8 @@ class Committer:
             events.append(idempotency.accepted(game.id, own.version, after.version))
         head = before.stored_head if before else None
         changes = self._read_models.changes(before, after, now)
+        if decision.reference is not None:
+            changes.insert(0, references.keep(decision.reference))  # before the lists copy it
         self._app.save(*events, continues=head, expected=expected, statements=changes)
         self._cache.advance(game, own.version - 1, after)
         for listener in self.listeners:

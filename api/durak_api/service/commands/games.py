@@ -6,7 +6,8 @@ from durak.engine.referee import Referee, book_of, decide
 from durak.engine.views import View
 from durak.errors import InvalidInput, Refusal
 from durak.model.actions import CLAIM_TIMEOUT
-from durak.model.commands import Act
+from durak.model.commands import Act, EnforceDeadline
+from durak.model.events import Event
 from durak.model.state import State
 from durak_api.audit.format.signed_moves import (
     require_portable,
@@ -21,6 +22,8 @@ from durak_api.service.commands.idempotency import IdempotentRequest
 from durak_api.service.problems import Problem, rule_violation
 from durak_api.service.state.cache import CachedGame
 from durak_api.service.state.history import History
+from durak_api.service.state.seating import SeatHolder
+from durak_api.service.state.turns import clock_seconds
 from durak_api.util.times import parse_time
 
 
@@ -45,7 +48,7 @@ class Sender(NamedTuple):
     """What comes with an action that a client sends, as opposed to one of the server's bots."""
 
     authorization: Authorization
-    since: int  # the version at which the caller's seat was taken
+    holder: SeatHolder
     request: IdempotentRequest | None = None
     signature: str | None = None
     seen_version: int | None = None  # that the signature covers. By default, the newest
@@ -79,16 +82,30 @@ class Games:
                 raise rule_violation(refusal, legal) from None
             except InvalidInput as reason:
                 raise Problem("not_applicable", str(reason)) from None
-            if is_claim:  # a verifier reads the wait from the two dates
-                return Decision(events, earliest_ms=parse_time(history.head.at) + waited_ms)
-            return Decision(events)
+            return _after_waiting(history, waited_ms, events) if is_claim else Decision(events)
 
         if sender is None:
             return self._commits.run(game, choose, None)
         # Whoever had a hosted seat before must not use up its keys.
-        scope = f"seat {seat}" + (f" since {sender.since}" if game.state.setup.hosted else "")
+        since = f" since {sender.holder.since}" if game.state.setup.hosted else ""
+        scope = f"seat {sender.holder.joined_as}{since}"
         idempotency = self._commits.idempotency_record(sender.request, game.id, scope)
         return self._commits.run(game, choose, idempotency, sender.authorization)
+
+    def enforce_deadline(self, game: CachedGame, version: int) -> None:
+        """The server's own command. It expects a version, so it lands once whoever tries."""
+
+        def choose(history: History) -> Decision:
+            ExpectedPosition(version).check(history.state)
+            waited_ms = self._waited_ms(self._turn_began_ms(history))
+            chance = self._clock_and_luck.chance(game.secret)
+            try:
+                events = decide(history.state, EnforceDeadline(waited_ms), chance)
+            except Refusal as refusal:
+                raise rule_violation(refusal) from None
+            return _after_waiting(history, waited_ms, events)
+
+        self._commits.run(game, choose, None)
 
     def view_now(self, history: History, seat: int | None) -> View:
         began_ms = self._turn_began_ms(history)
@@ -97,13 +114,13 @@ class Games:
     def view_after(self, committed: Committed, seat: int | None) -> View:
         """The view at the moment of a command, which is the same for a repeat of it."""
         began_ms = None
-        if _clock_seconds(committed.state):
+        if clock_seconds(committed.state):
             last = committed.history.entry(committed.state.version)
             began_ms = self._clock.noticed_ms(committed.history.id, last.at, last.hash)
         return committed.history.view(committed.state, seat, began_ms=began_ms)
 
     def _turn_began_ms(self, history: History) -> int | None:
-        if seconds := _clock_seconds(history.state):
+        if seconds := clock_seconds(history.state):
             return self._clock.began_ms(history.id, history.head.at, history.head.hash, seconds)
         return None
 
@@ -111,9 +128,9 @@ class Games:
         return 0 if began_ms is None else max(0, self._clock_and_luck.now_ms() - began_ms)
 
 
-def _clock_seconds(state: State) -> int | None:
-    """`None` if no clock is running."""
-    return state.setup.seconds_per_move if state.status == "playing" else None
+def _after_waiting(history: History, waited_ms: int, events: list[Event]) -> Decision:
+    """A verifier reads the wait from the two dates, so they must show it."""
+    return Decision(events, earliest_ms=parse_time(history.head.at) + waited_ms)
 
 
 def _signed(command: Act, sender: Sender | None, history: History) -> Act:

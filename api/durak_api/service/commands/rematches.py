@@ -1,25 +1,34 @@
 """The next table of a finished game's players.
 
 Its id and secret follow from the old game's secret. So all who ask get the same table, on any
-server, and its commitment can be seen before anyone gives entropy.
+server, and its commitment can be seen before anyone gives entropy. A rematch that everyone has
+left is cancelled, and the next attempt follows from that one's secret in the same way.
 """
 
 import hmac
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from durak.model.chance import SeedChain
 from durak.model.commands import CreateGame, Join
 from durak.model.evolve import replay
 from durak.model.options import revision_of
+from durak_api.application.events import Secrets
 from durak_api.service.access.callers import Authorization
 from durak_api.service.commands.committing import Committer, Decision
 from durak_api.service.commands.idempotency import IdempotentRequest
-from durak_api.service.commands.tables import Joined, Tables
+from durak_api.service.commands.tables import Joined, Tables, on_keyring
 from durak_api.service.problems import Problem
 from durak_api.service.state.cache import CachedGame, GameCache
 from durak_api.service.state.history import History
+from durak_api.service.state.seating import notice_of_rematch
 from durak_api.store.errors import Conflict, Diverged
+from durak_api.store.recorder import Store
+from durak_api.store.references import OF_THE_TABLE, references_in
+
+_MOST_ATTEMPTS = 20
 
 
 class RematchPlan(NamedTuple):
@@ -31,33 +40,28 @@ class RematchPlan(NamedTuple):
         return SeedChain(self.secret).commitment
 
 
-def plan_after(old: History) -> RematchPlan:
-    if old.state.status != "finished" or old.state.round is None:
-        raise Problem("not_applicable", "Only a game that was dealt and has ended has a rematch.")
-    game_id, secret = (
-        hmac.digest(old.metadata.secret, purpose, "sha256")
-        for purpose in (b"durak/1/rematch id", b"durak/1/rematch secret")
-    )
-    return RematchPlan(game_id[:16].hex(), secret)
+class _Cancelled(Exception):
+    """The last person left this attempt while another was joining it."""
 
 
 class Rematches:
-    def __init__(self, cache: GameCache, commits: Committer, tables: Tables) -> None:
-        self._cache, self._commits, self._tables = cache, commits, tables
+    def __init__(self, store: Store, cache: GameCache, commits: Committer, tables: Tables) -> None:
+        self._store, self._cache, self._commits, self._tables = store, cache, commits, tables
 
-    def find(self, plan: RematchPlan) -> CachedGame | None:
-        try:
-            return self._cache.get(plan.id, fresh=True)
-        except Problem as problem:
-            if problem.code != "game_not_found":
-                raise
-            return None
+    def current(self, old: History) -> tuple[RematchPlan, CachedGame | None]:
+        """The first attempt that has not been cancelled, and its table if it has one yet."""
+        for plan in _plans_after(old):
+            game = self._find(plan)
+            if game is None or not _is_cancelled(game.history):
+                return plan, game
+        raise _too_many_attempts()
 
     def join(
         self,
         authorization: Authorization,
         request: IdempotentRequest | None,
         before_creating: Callable[[], None],
+        reference: str | None = None,
         **chosen: Any,
     ) -> Joined:
         """`authorization` is that of a seat in the old game, and `chosen` any fields of `Join`.
@@ -67,8 +71,42 @@ class Rematches:
         authorization.confirm()
         old, seat = authorization.game.history, authorization.seat
         assert seat is not None
-        plan = plan_after(old)
-        while (game := self.find(plan)) is None:
+        command = Join(**{"name": old.state.players[seat].name, **chosen}, seat=seat)
+        holder, scope = old.metadata.seating.holders[seat], f"join {seat}"
+        if reference is None and holder.has_reference and authorization.caller.keyring:
+            given = references_in(self._store, old.id, authorization.caller.keyring)
+            reference = given.get(holder.since)
+        for plan in _plans_after(old):
+            game = self._find(plan) or self._create(old, plan, authorization, before_creating)
+            earlier = self._commits.idempotency_record(request, game.id, scope)
+            is_repeat = earlier is not None and earlier.stored() is not None
+            admit = partial(_admitted, old, command, is_repeat)
+            try:
+                with suppress(_Cancelled):
+                    return self._tables.seat(
+                        game, admit, True, authorization, request, reference, scope
+                    )
+            except Diverged:
+                self._cache.drop(game)
+                raise
+        raise _too_many_attempts()
+
+    def _find(self, plan: RematchPlan) -> CachedGame | None:
+        try:
+            return self._cache.get(plan.id, fresh=True)
+        except Problem as problem:
+            if problem.code != "game_not_found":
+                raise
+            return None
+
+    def _create(
+        self,
+        old: History,
+        plan: RematchPlan,
+        authorization: Authorization,
+        before_creating: Callable[[], None],
+    ) -> CachedGame:
+        while True:
             before_creating()
             try:
                 self._commits.begin(
@@ -76,35 +114,67 @@ class Rematches:
                 )
             except Conflict:  # another player asked at the same moment, or a token was replaced
                 authorization.confirm()
-        command = Join(**{"name": old.state.players[seat].name, **chosen}, seat=seat)
-        try:
-            return self._tables.seat(
-                game, lambda _: command, True, authorization, request, f"join {seat}"
-            )
-        except Diverged:
-            self._cache.drop(game)
-            raise
+            if game := self._find(plan):
+                return game
 
     def _setting(self, old: History, plan: RematchPlan) -> Decision:
         """The same table with the same bots. Arranged decks are known by now, so they go."""
         setup = old.state.setup
+        rules = setup.rules._replace(hosted=True, early_start=False)
         create = CreateGame(
             plan.id,
-            setup.rules,
+            rules,
             plan.commitment,
             setup.visibility,
             setup.seconds_per_move,
-            rules_revision=max(
-                setup.rules_revision, revision_of(setup.rules._replace(hosted=True))
-            ),
+            rules_revision=max(setup.rules_revision, revision_of(rules)),
             packs=setup.packs,
             position=setup.position,
             hosted=True,
             signatures=setup.signatures,
+            on_timeout=setup.on_timeout,
         )
         events = self._tables.decided(None, create, plan.secret)
         for player in old.state.players:
             if player.bot is not None:
                 join = Join(player.name, bot=player.bot, seat=player.seat)
                 events += self._tables.decided(replay(events), join, plan.secret)
-        return Decision(events, {"secret": plan.secret.hex(), "rematch_of": old.id})
+        decision = Decision(events, {"secret": plan.secret.hex(), "rematch_of": old.id})
+        creator = old.metadata.seating.creator
+        if creator is None or not creator.has_reference:
+            return decision
+        reference = references_in(self._store, old.id, creator.keyring).get(OF_THE_TABLE)
+        return on_keyring(decision, plan.id, OF_THE_TABLE, creator.keyring, reference)
+
+
+def _plans_after(old: History) -> Iterator[RematchPlan]:
+    if old.state.status != "finished" or old.state.round is None:
+        raise Problem("not_applicable", "Only a game that was dealt and has ended has a rematch.")
+    secret = old.metadata.secret
+    for _ in range(_MOST_ATTEMPTS):
+        game_id = hmac.digest(secret, b"durak/1/rematch id", "sha256")
+        secret = hmac.digest(secret, b"durak/1/rematch secret", "sha256")
+        yield RematchPlan(game_id[:16].hex(), secret)
+
+
+def _admitted(old: History, join: Join, is_repeat: bool, rematch: History) -> tuple[Join, Secrets]:
+    """The first person to sit down tells the keyrings of the others."""
+    if _is_cancelled(rematch) and not is_repeat:  # a repeat gets its first outcome
+        raise _Cancelled
+    if rematch.metadata.seating.holders:
+        return join, {}
+    others = {
+        holder.keyring
+        for seat, holder in old.metadata.seating.holders.items()
+        if holder.keyring is not None and seat != join.seat
+    }
+    return join, notice_of_rematch(rematch.metadata.seating, others)
+
+
+def _is_cancelled(rematch: History) -> bool:
+    return rematch.state.status == "finished" and rematch.state.round is None
+
+
+def _too_many_attempts() -> Problem:
+    detail = f"This game's rematch has been cancelled {_MOST_ATTEMPTS} times. Create a new game."
+    return Problem("not_applicable", detail)

@@ -1,9 +1,8 @@
 """Reading a feed. It costs what it returns: no game is replayed."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
 from typing import Any, NamedTuple
 
 import orjson
@@ -13,20 +12,37 @@ from durak.model.wire import event_json, parse_event
 from durak_api.application.app import DurakApplication
 from durak_api.application.events import UNREADABLE, DurakEvent, revealed_json, unreadable
 from durak_api.application.game_stream import EVENTS_PER_PAGE
+from durak_api.service.live.feed_notes import ReferenceReader, rematch_notices
 from durak_api.service.pacing import Pacer, give_way
 from durak_api.service.problems import Problem
 from durak_api.store.errors import Damaged
-from durak_api.store.read_models.feed_index import PUBLIC, FeedIndex
+from durak_api.store.read_models.feed_index import PUBLIC, REMATCH_NOTICE, FeedIndex
+from durak_api.store.read_models.keyring_seats import NO_SEAT
 
 logger = logging.getLogger("durak.feeds")
 START, NOW = "start", "now"
-CURSOR_PATTERN = f"^({START}|{NOW}|[0-9]{{1,15}}-[0-5]-[0-9]{{1,9}}-[0-9a-f]{{16}})$"
+CURSOR_PATTERN = f"^({START}|{NOW}|[0-9]{{1,15}}-[0-7]-[0-9]{{1,9}}-[0-9a-f]{{16}})$"
+_MOST_REMATCHES = 1000
 _MOST_BYTES = 1024 * 1024  # of a page's events, since one may hold 256 arranged decks
+
+
+class PageSize(NamedTuple):
+    events: int
+    games: int | None = None
 
 
 class Page(NamedTuple):
     events: list[dict[str, Any]]
     cursor: str
+    rematches: Sequence[dict[str, Any]] = ()
+
+    @property
+    def has_news(self) -> bool:
+        return bool(self.events or self.rematches)
+
+    def to_json(self) -> dict[str, Any]:
+        rematches = {"rematches": self.rematches} if self.rematches else {}
+        return {"events": self.events, "cursor": self.cursor, **rematches}
 
 
 class _Item(NamedTuple):
@@ -34,6 +50,7 @@ class _Item(NamedTuple):
 
     place: int
     seat: int
+    since: int | None
     event: DurakEvent
 
     def cursor(self, version: int) -> str:
@@ -46,23 +63,37 @@ class FeedPages:
     def __init__(self, app: DurakApplication) -> None:
         self._app, self._index = app, FeedIndex(app.recorder.position_column)
 
-    def read(self, feed: str, cursor: str, limit: int) -> Page:
+    def read(self, feed: str, cursor: str, size: PageSize) -> Page:
+        store = self._app.recorder
         if cursor == NOW:
-            rows = self._app.recorder.query(self._index.last_row(feed))
-            last = [self._item(*row) for row in rows]
-            return Page([], last[0].cursor(last[0].event.originator_version) if last else START)
-        events, size, pause = list[dict[str, Any]](), 0, Pacer()
-        for item, event in islice(self._after(feed, cursor, limit), limit):
+            last = [self._item(*row) for row in store.query(self._index.last_row(feed))]
+            return Page([], last[0].cursor(_version(last[0])) if last else START)
+        events, rematches = list[dict[str, Any]](), list[dict[str, Any]]()
+        games, read, byte_count = set[str](), 0, 0
+        references, pause = ReferenceReader(store, feed), Pacer()
+        for item, event in self._after(feed, cursor, size.events):
             pause()  # after the read, since the reads of several readers may end together
-            after_it = item.cursor(event.originator_version)
-            with suppress(Damaged):
-                shown = _shown(event, None if feed == PUBLIC else item.seat, after_it)
-                size += len(orjson.dumps(shown)) + 1
-                if events and size > _MOST_BYTES:
-                    break
-                events.append(shown)
+            game, after_it = event.originator_id, item.cursor(event.originator_version)
+            if item.seat == REMATCH_NOTICE:
+                # It does not count as an event: to older programs an empty page is the last.
+                rematches += rematch_notices(store, feed, event)
+            elif game not in games and len(games) == size.games:
+                break
+            else:
+                read += 1
+                games.add(game)
+                with suppress(Damaged):
+                    seat = None if feed == PUBLIC or item.seat == NO_SEAT else item.seat
+                    shown = _shown(event, seat, after_it)
+                    shown |= references.fields_for(game, item.seat, item.since)
+                    byte_count += len(orjson.dumps(shown)) + 1
+                    if events and byte_count > _MOST_BYTES:
+                        break
+                    events.append(shown)
             cursor = after_it
-        return Page(events, cursor)
+            if read == size.events or len(rematches) >= _MOST_REMATCHES:
+                break
+        return Page(events, cursor, rematches)
 
     def _after(self, feed: str, cursor: str, limit: int) -> Iterator[tuple[_Item, DurakEvent]]:
         """Each query starts at the row last read, which proves that the store still has it."""
@@ -86,16 +117,23 @@ class FeedPages:
                 return
 
     def _item(
-        self, place: int, seat: int, game: str, version: int, topic: str, state: bytes | None
+        self,
+        place: int,
+        seat: int,
+        since: int | None,
+        game: str,
+        version: int,
+        topic: str,
+        state: bytes | None,
     ) -> _Item:
         try:
             if state is not None:
                 stored = StoredEvent(game, version, topic, state)
-                return _Item(place, seat, self._app.mapper.to_domain_event(stored))
+                return _Item(place, seat, since, self._app.mapper.to_domain_event(stored))
             give_way()
-            return _Item(place, seat, self._app.raw_events.read(game, version - 1, 1)[0])
+            return _Item(place, seat, since, self._app.raw_events.read(game, version - 1, 1)[0])
         except (Damaged, TypeError, IndexError):
-            return _Item(place, seat, DurakEvent(game, version, "", {}))
+            return _Item(place, seat, since, DurakEvent(game, version, "", {}))
 
     def _events_of(self, item: _Item, after: int) -> Iterator[tuple[_Item, DurakEvent]]:
         game, own = item.event.originator_id, _version(item)

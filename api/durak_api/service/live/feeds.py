@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from durak_api.application.app import DurakApplication
-from durak_api.service.lists.changes import spans_added
-from durak_api.service.live.feed_pages import FeedPages, Page
+from durak_api.service.lists.feed_spans import spans_added
+from durak_api.service.live.feed_pages import FeedPages, Page, PageSize
 from durak_api.service.live.presence import Presence
 from durak_api.service.pacing import give_way
 from durak_api.service.state.history import History
@@ -23,16 +23,18 @@ class Feeds:
         self._waiting: defaultdict[str, set[threading.Event]] = defaultdict(set)
         self._stopping = False
 
-    def wait(self, feed: str, cursor: str, limit: int, seconds: float, client: Presence) -> Page:
+    def wait(
+        self, feed: str, cursor: str, size: PageSize, seconds: float, client: Presence
+    ) -> Page:
         """The next page: empty if time is up, the client has gone, or the server is stopping."""
         give_up = time.monotonic() + seconds
         with self._listening(feed) as news, client.woken_by(news.set):
             while True:
                 give_way()  # one event may wake every reader
                 news.clear()  # before the read, so that what comes during it is not slept through
-                page = self.pages.read(feed, cursor, limit)
+                page = self.pages.read(feed, cursor, size)
                 cursor, left = page.cursor, give_up - time.monotonic()
-                if page.events or left <= 0 or client.gone or self._stopping:
+                if page.has_news or left <= 0 or client.gone or self._stopping:
                     return page
                 news.wait(left)
 

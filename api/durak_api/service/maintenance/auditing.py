@@ -1,6 +1,8 @@
 """Auditing a whole store: each game's log, and what the read models say of it."""
 
+from collections import Counter
 from collections.abc import Iterator
+from functools import reduce
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
@@ -11,10 +13,11 @@ from durak_api.application.events import DurakEvent, revealed_json, secrets_of
 from durak_api.audit.report import CheckFailed, Failure, UnreadableRecord
 from durak_api.audit.verifier.verify import check_log
 from durak_api.service.lists.changes import listing_of
+from durak_api.service.lists.listed_game import ListedGame
 from durak_api.service.maintenance.rebuilding import compare
 from durak_api.service.state.loading import replayed
 from durak_api.service.state.replaced_tokens import ReplacedTokens
-from durak_api.service.state.seating import SEATING_EVENTS
+from durak_api.service.state.seating import SEATING_EVENTS, Seating
 from durak_api.store.errors import Damaged
 from durak_api.store.read_models.listings import stored_listing
 
@@ -36,6 +39,7 @@ class _PagedEvents:
         self.app, self.stream = app, app.repository.stream(game_id)
         self.count = 0
         self.seating: list[DurakEvent] = []
+        self.times_durak: Counter[int] = Counter()
         self.last: DurakEvent | None = None
 
     def events(self) -> Iterator[DurakEvent]:
@@ -46,7 +50,10 @@ class _PagedEvents:
             if len(self.seating) == after:  # they come first, with nothing between them
                 self.seating += takewhile(lambda event: event.type in SEATING_EVENTS, page)
             self.last = page[-1] if page else self.last
-            yield from page
+            for event in page:
+                yield event
+                if event.type == "round_ended":  # its reader has checked it by now
+                    self.times_durak.update(event.data["losers"])
             if len(page) < _AUDIT_PAGE:
                 return
 
@@ -94,8 +101,10 @@ def _checked_state(reading: _PagedEvents) -> State:
 def _wrong_read_models(reading: _PagedEvents, state: State) -> tuple[str, ...]:
     app, game_id, last = reading.app, reading.stream.id, reading.last
     assert last is not None
-    due = listing_of(state, reading.seating, last.body["at"], last.body["hash"])
-    if stored_listing(app.recorder, game_id) == due:
+    seating = reduce(Seating.after, reading.seating, Seating())
+    dates = reading.seating[0].body["at"], last.body["at"]
+    game = ListedGame(state, seating, reading.times_durak, *dates, last.body["hash"])
+    if stored_listing(app.recorder, game_id) == listing_of(app.recorder, game, reading.seating):
         return ()
     found = compare(app, game_id)  # the game may just have moved on
     return tuple(found.stored.differences(found.due))

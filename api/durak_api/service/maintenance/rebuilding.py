@@ -5,13 +5,21 @@ from typing import NamedTuple
 
 from durak_api.application.app import DurakApplication
 from durak_api.service.lists.changes import ReadModelChanges, listing_of
+from durak_api.service.lists.listed_game import listed
 from durak_api.service.state.history import History
 from durak_api.service.state.loading import load_history, replayed
 from durak_api.service.state.seating import SEATING_EVENTS
+from durak_api.service.state.turns import clock_seconds
 from durak_api.store.batch import Statement
 from durak_api.store.errors import Damaged
-from durak_api.store.read_models import heartbeat
-from durak_api.store.read_models.listings import Listing, orphans, stored_listing, unlist
+from durak_api.store.read_models import heartbeat, keyring_stats
+from durak_api.store.read_models.listings import (
+    Listing,
+    are_stats_wrong,
+    orphans,
+    stored_listing,
+    unlist,
+)
 from durak_api.util.spool import Spool
 from durak_api.util.times import parse_time
 
@@ -44,10 +52,10 @@ def compare(app: DurakApplication, game_id: str) -> Comparison:
         if not (newer := list(history.stream.events_after(history.stored_head))):
             break
         history = replayed(history.stream, history, newer, keep=1)
-    last_of_seating = history.metadata.last_join if history.state.round else history.version
+    last_of_seating = history.metadata.last_seating if history.state.round else history.version
     opening = app.raw_events.read(game_id, limit=last_of_seating)
     seating = [event for event in opening if event.type in SEATING_EVENTS]
-    due = listing_of(history.state, seating, history.head.at, history.head.hash)
+    due = listing_of(app.recorder, listed(history), seating)
     return Comparison(history, stored, due)
 
 
@@ -70,8 +78,9 @@ def rebuild_read_models(app: DurakApplication) -> Rebuilt:
             repairs.append(repair, _STATEMENT_SIZE * len(repair.statements))
         state, at_ms = found.history.state, parse_time(found.history.head.at)
         latest_ms = max(latest_ms, at_ms)
-        if state.setup.seconds_per_move and state.status == "playing":
-            last_deadline_ms = max(last_deadline_ms, at_ms + state.setup.seconds_per_move * 1000)
+        if seconds := clock_seconds(state):
+            last_deadline_ms = max(last_deadline_ms, at_ms + seconds * 1000)
+    must_recount = bool(len(repairs) or damaged or ownerless or are_stats_wrong(app.recorder))
 
     def all_repairs() -> Iterator[Statement]:
         app.recorder.require_bookmark(start)  # raises if the store was replaced meanwhile
@@ -83,6 +92,8 @@ def rebuild_read_models(app: DurakApplication) -> Rebuilt:
             if has_moved:
                 statements = _repair_of(app, compare(app, game_id)).statements
             yield from statements
+        if must_recount:
+            yield from keyring_stats.RECOUNT
         if last_deadline_ms:
             yield heartbeat.need_until(last_deadline_ms, latest_ms)
         yield heartbeat.alive_at_least(latest_ms)

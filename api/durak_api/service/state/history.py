@@ -1,6 +1,6 @@
 """A game up to one version: its state, its latest events, and the way to older ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple, Self
@@ -18,6 +18,7 @@ from durak_api.audit.format.signing import Signer
 from durak_api.service.pacing import FEW_EVENTS
 from durak_api.service.problems import Problem
 from durak_api.service.state.seating import Seating
+from durak_api.service.state.turns import clock_seconds
 from durak_api.store.batch import Head
 from durak_api.util.times import format_time, parse_time
 
@@ -26,10 +27,11 @@ class Metadata(NamedTuple):
     """What is kept of events that have left memory. None of it grows without a bound."""
 
     created_at: str = ""
-    last_join: int = 0  # its version
+    last_seating: int = 0  # the version of the latest join, or of an early start
     secret: bytes = b""
     seating: Seating = Seating()
     round_ends: tuple[Head, ...] = ()
+    times_durak: Mapping[int, int] = {}  # by seat
     checkpoints: tuple[State, ...] = ()  # at each multiple of `stride`
     stride: int = 128
 
@@ -99,7 +101,7 @@ class History:
     def round_span(self, number: int) -> tuple[int, int]:
         """The version just before an ended round began, and the version that ended it."""
         ends = self.metadata.round_ends
-        before = ends[number - 2].version if number > 1 else self.metadata.last_join
+        before = ends[number - 2].version if number > 1 else self.metadata.last_seating
         return before, ends[number - 1].version
 
     def revealed_through(self, state: State) -> int:
@@ -131,9 +133,10 @@ class History:
         following = self.entry(state.version + 1).event if state.version < self.version else None
         view = view_of(state, seat, waited_ms=waited_ms, settled=ends_command(following))
         view["hash"], view["deadline"] = entry.hash, None
-        if state.setup.seconds_per_move and view["round"] and view["round"]["turn"] is not None:
+        has_turn = view["round"] is not None and view["round"]["turn"] is not None
+        if has_turn and (seconds := clock_seconds(state)):
             began_ms = parse_time(entry.at) if began_ms is None else began_ms
-            view["deadline"] = format_time(began_ms + state.setup.seconds_per_move * 1000)
+            view["deadline"] = format_time(began_ms + seconds * 1000)
         return view
 
     def revealed_view(self, state: State, seat: int | None) -> View:

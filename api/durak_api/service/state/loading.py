@@ -1,6 +1,6 @@
 """Making a game's history from its stored events, and making it longer."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable
 
 from durak.model.evolve import evolve
@@ -63,11 +63,12 @@ def _noting(metadata: Metadata, entry: Entry, event: DurakEvent) -> Metadata:
     if event.type == "game_created":
         secret = bytes.fromhex(secrets_of(event)["secret"])
         return metadata._replace(created_at=entry.at, secret=secret)
-    if event.type == "player_joined":
-        return metadata._replace(last_join=entry.version)
+    if event.type in ("player_joined", "game_started"):
+        return metadata._replace(last_seating=entry.version)
     if event.type == "round_ended":
         end = Head(event.originator_id, entry.version, entry.hash)
-        return metadata._replace(round_ends=(*metadata.round_ends, end))
+        times_durak = Counter(metadata.times_durak) + Counter(event.data["losers"])
+        return metadata._replace(round_ends=(*metadata.round_ends, end), times_durak=times_durak)
     return metadata
 
 

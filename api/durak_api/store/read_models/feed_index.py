@@ -5,6 +5,7 @@ from typing import NamedTuple
 from durak_api.store.batch import Statement
 
 PUBLIC = "public"  # any other feed has a keyring's id
+REMATCH_NOTICE = 7  # in place of a seat: the feed tells of a rematch here, and not of the event
 _MOST_BYTES_OF_A_SMALL_EVENT = 4096  # only `game_created` can have more, with arranged deals
 
 
@@ -15,6 +16,7 @@ class Span(NamedTuple):
     seat: int
     first: int
     last: int
+    since: int | None = None  # where to find the seat's reference, if it or its table has one
 
 
 class FeedIndex:
@@ -25,9 +27,9 @@ class FeedIndex:
     def add(self, game: str, span: Span) -> Statement:
         """It follows the events in their transaction, so a feed has the log's order."""
         return (
-            f"INSERT INTO durak_feeds SELECT ?, {self._position}, ? {self._of_game} "
-            "AND originator_version BETWEEN ? AND ?",
-            (span.feed, span.seat, game, span.first, span.last),
+            f"INSERT INTO durak_feeds SELECT ?, {self._position}, ?, CAST(? AS BIGINT) "
+            f"{self._of_game} AND originator_version BETWEEN ? AND ?",
+            (span.feed, span.seat, span.since, game, span.first, span.last),
         )
 
     def remove(self, game: str) -> Statement:
@@ -37,26 +39,27 @@ class FeedIndex:
     def spans_of(self, game: str) -> Statement:
         """Each unbroken run of the game's versions that a feed has for a seat."""
         # Within a run, a version and its rank differ by the same amount.
-        rank = "row_number() OVER (PARTITION BY feed, seat ORDER BY originator_version)"
+        rank = "row_number() OVER (PARTITION BY feed, seat, since ORDER BY originator_version)"
         rows = (
-            f"SELECT feed, seat, originator_version AS version, originator_version - {rank} AS run "
+            "SELECT feed, seat, since, originator_version AS version, "
+            f"originator_version - {rank} AS run "
             f"FROM stored_events e JOIN durak_feeds ON place = {self._position} "
             "WHERE originator_id = ?"
         )
-        runs = f"SELECT feed, seat, min(version), max(version) FROM ({rows}) AS shown"
-        return f"{runs} GROUP BY feed, seat, run", (game,)
+        runs = f"SELECT feed, seat, min(version), max(version), since FROM ({rows}) AS shown"
+        return f"{runs} GROUP BY feed, seat, since, run", (game,)
 
     def rows_from(self, feed: str, place: int, seat: int, limit: int) -> Statement:
-        """The place, seat and stored event of each row, from this one on."""
+        """The place, seat, `since` and stored event of each row, from this one on."""
         page = (
-            "SELECT place, seat FROM durak_feeds WHERE feed = ? AND (place, seat) >= (?, ?) "
-            "ORDER BY place, seat LIMIT ?"
+            "SELECT place, seat, since FROM durak_feeds WHERE feed = ? "
+            "AND (place, seat) >= (?, ?) ORDER BY place, seat LIMIT ?"
         )
         return self._with_events(page), (feed, place, seat, limit)
 
     def last_row(self, feed: str) -> Statement:
         page = (
-            "SELECT place, seat FROM durak_feeds WHERE feed = ? "
+            "SELECT place, seat, since FROM durak_feeds WHERE feed = ? "
             "ORDER BY place DESC, seat DESC LIMIT 1"
         )
         return self._with_events(page), (feed,)
@@ -69,7 +72,7 @@ class FeedIndex:
         """A large event comes as null, since a page of them would be megabytes."""
         state = f"CASE WHEN length(state) <= {_MOST_BYTES_OF_A_SMALL_EVENT} THEN state END"
         return (
-            f"SELECT place, seat, originator_id, originator_version, topic, {state} "
+            f"SELECT place, seat, since, originator_id, originator_version, topic, {state} "
             f"FROM ({page}) AS page JOIN stored_events e ON {self._position} = place "
             "ORDER BY place, seat"
         )

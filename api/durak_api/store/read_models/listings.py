@@ -6,11 +6,14 @@ from typing import Any, NamedTuple
 import orjson
 
 from durak_api.store.batch import Statement
+from durak_api.store.read_models import deadlines, keyring_stats
+from durak_api.store.read_models.deadlines import RunningClock
 from durak_api.store.read_models.feed_index import FeedIndex, Span
+from durak_api.store.read_models.keyring_stats import Counts
 from durak_api.store.read_models.lobby import folded_name, unlist_name
 from durak_api.store.recorder import Store
 
-_BY_GAME = ("durak_lobby", "durak_bot_turns", "durak_keyring_seats")
+_BY_GAME = ("durak_lobby", "durak_bot_turns", "durak_deadlines", "durak_keyring_seats")
 _NAMES_PAGE = 1000
 
 
@@ -29,6 +32,9 @@ class SeatRow(NamedTuple):
     version: int
     standing: str
     summary: str
+    reference: str | None
+    table_reference: str | None
+    counts: Counts
 
 
 class Listing(NamedTuple):
@@ -37,6 +43,7 @@ class Listing(NamedTuple):
     lobby: LobbyRow | None = None
     lobby_names: frozenset[str] = frozenset()  # those that find the lobby's row under every filter
     bot_turns: bool = False
+    deadline: RunningClock | None = None
     keyring_lists: frozenset[SeatRow] = frozenset()
     feeds: frozenset[Span] = frozenset()
 
@@ -60,19 +67,25 @@ def stored_listing(store: Store, game: str) -> Listing:
 
     listed = rows("created, status, preset, revision, summary", "durak_lobby")
     lobby = LobbyRow(*listed[0]) if listed else None
-    seats = rows("seat, keyring, created, version, standing, summary", "durak_keyring_seats")
+    clocks = rows(deadlines.COLUMNS, "durak_deadlines")
+    seats = rows(
+        "seat, keyring, created, version, standing, summary, reference, table_reference, "
+        "games, wins, rounds, rounds_as_durak",
+        "durak_keyring_seats",
+    )
     spans = store.query(FeedIndex(store.position_column).spans_of(game))
     return Listing(
         lobby,
         frozenset(() if lobby is None else _findable_names(store, game, lobby)),
         bool(rows("since", "durak_bot_turns")),
-        frozenset(SeatRow(*row) for row in seats),
+        RunningClock(*clocks[0]) if clocks else None,
+        frozenset(SeatRow._make((*row[:-4], Counts(*row[-4:]))) for row in seats),
         frozenset(Span(*row) for row in spans),
     )
 
 
 def unlist(game: str, stored: Listing) -> list[Statement]:
-    """Take a game out of everything but the feeds."""
+    """Take a game out of everything but the feeds and the statistics."""
     deletions: list[Statement] = [(f"DELETE FROM {t} WHERE id = ?", (game,)) for t in _BY_GAME]
     if lobby := stored.lobby:  # names have no index by game, so they are deleted one by one
         deletions += [unlist_name(game, lobby.created_ms, name) for name in names_in(lobby.summary)]
@@ -102,6 +115,11 @@ def orphans(store: Store) -> Iterator[Orphan]:
         if store.query((f"SELECT 1 FROM {table} WHERE {condition} LIMIT 1", ())):
             yield Orphan(table, None, (f"DELETE FROM {table} WHERE {condition}", ()))
     yield from _orphan_names(store)
+
+
+def are_stats_wrong(store: Store) -> bool:
+    """Whether they differ from what the keyrings' lists add up to."""
+    return bool(store.query(keyring_stats.ANY_MISCOUNTED))
 
 
 def _findable_names(store: Store, game: str, lobby: LobbyRow) -> Iterator[str]:

@@ -1,0 +1,50 @@
+"""The ids that keyrings give to their tables and their people.
+
+They are a backend's private notes, and no part of any game. So they are kept beside the log, where
+no record can include them. The log says only that there is one, and cannot rebuild it.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from durak_api.store.batch import Statement
+from durak_api.store.recorder import Store
+
+OF_THE_TABLE = 1  # a reference is kept under the version of its event, which here is the creation
+SINCE_FORMAT = 3
+_PAGE = 500
+
+
+class Reference(NamedTuple):
+    game: str
+    since: int
+    keyring: str
+    text: str
+
+
+def keep(reference: Reference) -> Statement:
+    """It follows its event in their transaction. With no such event, nothing is kept."""
+    return (
+        "INSERT INTO durak_references SELECT originator_id, originator_version, ?, ? "
+        "FROM stored_events WHERE originator_id = ? AND originator_version = ? "
+        "ON CONFLICT (id, since) DO NOTHING",
+        (reference.keyring, reference.text, reference.game, reference.since),
+    )
+
+
+def references_in(store: Store, game: str, keyring: str) -> dict[int, str]:
+    """Those that one keyring gave, by `since`."""
+    sql = "SELECT since, reference FROM durak_references WHERE id = ? AND keyring = ?"
+    return dict(store.query((sql, (game, keyring))))
+
+
+def all_references(store: Store) -> Iterator[list[Reference]]:
+    """A page at a time."""
+    sql = (
+        "SELECT id, since, keyring, reference FROM durak_references "
+        f"WHERE (id, since) > (?, ?) ORDER BY id, since LIMIT {_PAGE}"
+    )
+    after = ("", 0)
+    while page := [Reference(*row) for row in store.query((sql, after))]:
+        yield page
+        after = page[-1].game, page[-1].since
