@@ -147,6 +147,7 @@ _PIECES = st.sampled_from(
         *EXAMPLE.split(),
         *'resign claim_timeout end_attack transfer show , ; " \\ # : = 2H 0 256 null'.split(),
         *("\n", "\x1b[2J", "\u202e", "\ud800", '"\\ud800"', "\x00", "teams=true", ", West"),
+        *("timeout", "come_back", "on_timeout=lose", "\nAway: North\n", "\nBots: South\n"),
         *("\nRound: 256\n", "\nLeft: North\n", "\nScore: 9 0\n", "\nDealer: South\n"),
     ]
 )
@@ -154,7 +155,7 @@ _PIECES = st.sampled_from(
 
 @settings(max_examples=200)
 @given(
-    st.sampled_from([EXAMPLE, KNOWN]),
+    st.sampled_from([EXAMPLE, KNOWN, changed("=24", "=24 on_timeout=autoplay")]),
     st.lists(st.tuples(st.integers(0, 80), st.integers(0, 2), _PIECES | st.text(max_size=4))),
 )
 def test_any_edit_gets_a_verdict_whose_words_are_printable(text, edits):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import click
 
 from durak.errors import InvalidInput
+from durak.model.options import CLAIM
 from durak.notation.checking import Reading, examine
 from durak.notation.faults import UnreadableGame
 from durak.notation.moments import moments
@@ -49,7 +50,8 @@ def _tell(
         event = moment.event
         if event.type == "game_created":
             rules = event.rules
-            painter.say(f"A written game: {rules.preset}, {rules.players} players")
+            timing = "" if rules.on_timeout == CLAIM else f", on_timeout={rules.on_timeout}"
+            painter.say(f"A written game: {rules.preset}, {rules.players} players{timing}")
             continue
         story.tell(moment.event_for(seat))
         mark_mistakes(painter, analyses, moment.state.version)

@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from durak.engine.referee import book_of
+from durak.engine.referee import book_of, decide
 from durak.errors import InvalidInput
 from durak.library.event_log import Log
 from durak.library.game import Game, resume
 from durak.library.seeds import Seed, chance_from, seed_bytes
 from durak.model import events as e
+from durak.model.actions import COME_BACK, Action
+from durak.model.chance import StatedChance
+from durak.model.commands import Act
 from durak.model.evolve import replay
 from durak.model.state import State
 from durak.notation.card_words import UNKNOWN, CardReader
@@ -48,20 +51,26 @@ def check(text: str | bytes, *, packs: Iterable[PackSource] = ()) -> Report:
 def read(text: str | bytes, *, packs: Iterable[PackSource] = (), seed: Seed = 0) -> Game:
     """The game where the text stops, ready to play on. Later rounds are dealt from `seed`.
 
+    A `Game` has no clock, so whoever is away at that point comes back.
     Raises `UnreadableGame`, `IllegalGame`, or `InvalidInput` if the text has unknown cards.
     """
     reading, chance = _legal_reading(text, load_packs(packs)), chance_from(seed_bytes(seed))
     _require_known(reading.rounds)
     log, last = reading.log, reading.rounds[-1]
     dealing = [] if last.next_deal is None else last.next_deal.by(chance)
-    return resume(replay(dealing, last.state), Log([*log, *dealing], start=0), chance)
+    state = replay(dealing, last.state)
+    returns = _everyone_comes_back(state)
+    return resume(replay(returns, state), Log([*log, *dealing, *returns], start=0), chance)
 
 
 def stopping_state(text: str | bytes, packs: Sequence[Pack] = ()) -> State:
-    """The state after the last move. Raises as `read` does, but earlier rounds may be unknown."""
+    """The state after the last move, with whoever was away back in their seat.
+
+    Raises as `read` does, but earlier rounds may be unknown.
+    """
     last = _legal_reading(text, packs).rounds[-1]
     _require_known([last])
-    return last.state
+    return replay(_everyone_comes_back(last.state), last.state)
 
 
 def examine(
@@ -99,6 +108,13 @@ def _legal_reading(text: str | bytes, packs: Sequence[Pack]) -> Reading:
 def _require_known(rounds: Iterable[PlayedRound]) -> None:
     if unknown := sum(len(round.unknown) for round in rounds):
         raise InvalidInput(f"{unknown} cards are unknown: give every hand and the pile.")
+
+
+def _everyone_comes_back(state: State) -> list[e.Event]:
+    if state.winners is not None:
+        return []
+    returns = (Act(seat, Action(COME_BACK)) for seat in state.away)
+    return [event for act in returns for event in decide(state, act, StatedChance({}, {}))]
 
 
 def _pack_ids(game: WrittenGame, packs: Sequence[Pack]) -> tuple[e.PackId, ...]:

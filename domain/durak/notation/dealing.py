@@ -7,15 +7,18 @@ from durak.errors import Refusal
 from durak.model import events as e
 from durak.model.actions import CLAIM_TIMEOUT
 from durak.model.chance import Chance, StatedChance
-from durak.model.commands import Act, CreateGame, Join
+from durak.model.commands import Act, CreateGame, EnforceDeadline, Join
 from durak.model.evolve import replay
+from durak.model.options import CLAIM
 from durak.model.state import State
 from durak.notation.faults import Fault, IllegalGame
 from durak.notation.parsing import WrittenGame
 from durak.rules.book import Rulebook
 from durak.rules.rule import Rule
 
-CLOCK_SECONDS = 60  # a text has no times, so any clock will do for a claim
+CLOCK_SECONDS = 60  # a text has no times, so any clock will do
+AWAY_RULE = "late-player-is-away"
+_SOME_BOT = "unknown"  # a text says which seats are bots', and not which bots they are
 _LOW_CUT, _HIGH_CUT = "2S", "AS"
 
 
@@ -30,7 +33,7 @@ class NextDeal(NamedTuple):
     """The command that brings a deal about, which can be decided again with each deck."""
 
     before: State
-    command: Join | Act
+    command: Join | Act | EnforceDeadline
     undealt: State  # after the command, and before the deal
     first_dealer: int = 0
 
@@ -51,19 +54,24 @@ def seated(
     game: WrittenGame, packs: tuple[e.PackId, ...], dealer: int
 ) -> tuple[list[e.Event], NextDeal]:
     """The events before the first deal, and that deal, with what the header says came before."""
-    verbs = {move.actions[0].type for round in game.rounds for move in round.moves}
-    clock = CLOCK_SECONDS if CLAIM_TIMEOUT in verbs else None
-    create = CreateGame("0" * 32, game.rules.value, "0" * 64, seconds_per_move=clock, packs=packs)
+    rules, verbs = game.rules.value, {move.verb for round in game.rounds for move in round.moves}
+    clock = CLOCK_SECONDS if CLAIM_TIMEOUT in verbs or rules.on_timeout != CLAIM else None
+    create = CreateGame(
+        "0" * 32, rules, "0" * 64, seconds_per_move=clock, packs=packs, on_timeout=rules.on_timeout
+    )
     try:
         log = decide(None, create, StatedChance({}, {}))
     except Refusal as refusal:
         fault = Fault(game.rules.line, refusal.detail, None, refusal.rule, refusal.sentence)
         raise IllegalGame(fault) from None
-    log += (e.PlayerJoined(seat, name) for seat, name in enumerate(game.names))
+    for seat, name in enumerate(game.names):
+        log.append(e.PlayerJoined(seat, name, bot=_SOME_BOT if seat in game.bots else None))
 
     first = game.rounds[0]
     if first.left is not None:
         log += map(e.Resigned, first.left.value)
+    if first.away is not None:
+        log += (e.WentAway(AWAY_RULE, seat) for seat in first.away.value)
     undealt = replay(log)
     if first.scores is not None:
         undealt = undealt._replace(scores=first.scores.value)

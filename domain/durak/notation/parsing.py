@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from durak.model.cards import Card
 from durak.model.chance import MAX_ROUNDS
-from durak.model.options import Options
+from durak.model.options import AUTOPLAY, Options
 from durak.notation.card_words import UNKNOWN, CardReader
 from durak.notation.faults import inert, unreadable
 from durak.notation.move_words import WrittenMove, moves_in
@@ -16,7 +16,11 @@ from durak.notation.rules_line import read_rules
 from durak.notation.words import Line, Pause, Word, joined, lines_of, split_at_commas, suggestion
 
 T = TypeVar("T")
-_HEADERS = ("Rules", "Players", "Round", "Score", "Left", "Dealer", "Trump", "Hand", "Pile")
+_HEADERS = (
+    *("Rules", "Players", "Bots"),
+    *("Round", "Score", "Left", "Away"),
+    *("Dealer", "Trump", "Hand", "Pile"),
+)
 _COLON = Word(":", ":")
 
 
@@ -31,6 +35,7 @@ class WrittenRound:
     number: Stated[int] | None = None
     scores: Stated[tuple[int, ...]] | None = None  # before it
     left: Stated[tuple[int, ...]] | None = None
+    away: Stated[tuple[int, ...]] | None = None
     dealer: Stated[int] | None = None
     trump: Stated[Card] | None = None
     hands: dict[int, Stated[list[Card]]] = field(default_factory=dict)
@@ -41,6 +46,7 @@ class WrittenRound:
 class WrittenGame(NamedTuple):
     rules: Stated[Options]
     names: tuple[str, ...]
+    bots: tuple[int, ...]
     rounds: list[WrittenRound]
 
 
@@ -60,16 +66,18 @@ def parse(source: str | bytes, reader: CardReader, pause: Pause) -> WrittenGame:
         raise unreadable(start, "The header needs a line such as Rules: podkidnoy.")
     players = Players(players_line)
     rules = read_rules(rules_line, len(players.names))
+    bots_line = _only(first, "Bots")
+    bots = () if bots_line is None else _seats(bots_line, players).value
     rounds = []
     for headers, bouts in [(first, first_bouts), *later]:
         pause()
-        _require_same_table(headers, players, rules)
-        rounds.append(round := _round(headers, players, reader))
+        _require_same_table(headers, players, bots, rules)
+        rounds.append(round := _round(headers, players, rules, reader))
         for line in bouts:
-            for move in moves_in(line, players, reader):
+            for move in moves_in(line, players, rules.on_timeout, reader):
                 pause()
                 round.moves.append(move)
-    return WrittenGame(Stated(rules_line.number, rules), players.names, rounds)
+    return WrittenGame(Stated(rules_line.number, rules), players.names, bots, rounds)
 
 
 def _blocks(lines: Iterable[Line]) -> list[tuple[list[_Header], list[Line]]]:
@@ -112,17 +120,23 @@ def _only(headers: Sequence[_Header], key: str) -> Line | None:
     return lines[0] if lines else None
 
 
-def _require_same_table(headers: Sequence[_Header], players: Players, rules: Options) -> None:
+def _require_same_table(
+    headers: Sequence[_Header], players: Players, bots: Sequence[int], rules: Options
+) -> None:
     advice = "differ from the first round's: leave this line out, or give each game its own file."
     if line := _only(headers, "Players"):
         seats = [players.find(name) for name in split_at_commas(line.words)]
         if seats != list(range(rules.players)):
             raise unreadable(line.number, f"These players {advice}")
+    if (line := _only(headers, "Bots")) and set(_seats(line, players).value) != set(bots):
+        raise unreadable(line.number, f"These bots {advice}")
     if (line := _only(headers, "Rules")) and read_rules(line, rules.players) != rules:
         raise unreadable(line.number, f"These rules {advice}")
 
 
-def _round(headers: Sequence[_Header], players: Players, reader: CardReader) -> WrittenRound:
+def _round(
+    headers: Sequence[_Header], players: Players, rules: Options, reader: CardReader
+) -> WrittenRound:
     def cards(line: Line) -> Stated[list[Card]]:
         parts = split_at_commas(line.words)
         return Stated(line.number, [c for part in parts for c in reader.cards(line.number, part)])
@@ -135,8 +149,12 @@ def _round(headers: Sequence[_Header], players: Players, reader: CardReader) -> 
         advice = "Write each player's points before this round, as in Score: 2, 0."
         round.scores = Stated(line.number, _numbers(line, len(players.names), range(1000), advice))
     if line := _only(headers, "Left"):
-        seats = (players.seat(line.number, name) for name in split_at_commas(line.words))
-        round.left = Stated(line.number, tuple(dict.fromkeys(seats)))
+        round.left = _seats(line, players)
+    if line := _only(headers, "Away"):
+        round.away = _seats(line, players)
+        if round.away.value and rules.on_timeout != AUTOPLAY:
+            detail = "Away needs on_timeout=autoplay on the Rules line: otherwise nobody is away."
+            raise unreadable(line.number, detail)
     if line := _only(headers, "Dealer"):
         name = [word for part in split_at_commas(line.words) for word in part]
         round.dealer = Stated(line.number, players.seat(line.number, name))
@@ -152,6 +170,11 @@ def _round(headers: Sequence[_Header], players: Players, reader: CardReader) -> 
     line = _only(headers, "Trump")
     round.trump = _trump(round, None if line is None else cards(line))
     return round
+
+
+def _seats(line: Line, players: Players) -> Stated[tuple[int, ...]]:
+    seats = (players.seat(line.number, name) for name in split_at_commas(line.words))
+    return Stated(line.number, tuple(dict.fromkeys(seats)))
 
 
 def _trump(round: WrittenRound, written: Stated[list[Card]] | None) -> Stated[Card]:

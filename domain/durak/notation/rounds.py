@@ -1,23 +1,26 @@
 """Checking one written round."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from durak.engine.referee import book_of
+from durak.engine.referee import book_of, built_in_book
 from durak.model import events as e
 from durak.model.actions import CLAIM_TIMEOUT, MOVES
 from durak.model.cards import Card, ordered_deck
 from durak.model.evolve import replay
 from durak.model.state import State
-from durak.notation.dealing import Dealt, NextDeal, is_from_a_pack, rule_named
+from durak.notation.dealing import AWAY_RULE, Dealt, NextDeal, is_from_a_pack, rule_named
 from durak.notation.faults import FaultyGame, illegal, inert
 from durak.notation.layout import layout_of
-from durak.notation.parsing import WrittenRound
+from durak.notation.parsing import Stated, WrittenRound
 from durak.notation.table import Table, cannot_judge
 from durak.notation.unknown_cards import UnknownCards
+from durak.notation.verbs import TIMEOUT
 from durak.notation.words import Pause
 from durak.rules import questions as q
+
+_ON_TURN = (*MOVES, TIMEOUT)  # the first of these in a round can only be the leader's
 
 
 class PlayedRound(NamedTuple):
@@ -44,7 +47,7 @@ class RoundCheck:
         self._require_true_header(places)
         layout = layout_of(written, self._names, self._book, places.cards, places.trump)
         self._unknown = UnknownCards(layout, deck)
-        leads = (at for at, move in enumerate(written.moves) if move.actions[0].type in MOVES)
+        leads = (at for at, move in enumerate(written.moves) if move.verb in _ON_TURN)
         self._lead = next(leads, None)
         self._leader = None if self._lead is None else written.moves[self._lead].seat
 
@@ -118,15 +121,10 @@ class RoundCheck:
 
     def _require_true_header(self, places: Dealt) -> None:
         written, book, state = self._written, self._book, self._deal.undealt
-        if written.left is not None and set(written.left.value) != set(state.left):
-            left = ", ".join(inert(self._names[seat]) for seat in state.left) or "nobody"
-            rule = book.about(q.WINNERS_BY_LEAVING)[0]
-            raise illegal(written.left.line, f"Those who have left are: {left}.", rule)
-        if written.left is not None and state.left:
-            dealt = replay(places, state)
-            if ending := book.answer(q.WINNERS_BY_LEAVING, book, dealt, state.left[-1]):
-                detail = "The game would have ended when they left."
-                raise illegal(written.left.line, detail, rule_named(book, ending.rule))
+        if written.left is not None:
+            self._require_true_left(written.left, places)
+        if written.away is not None:
+            self._require_true_away(written.away)
         if written.scores is not None and written.scores.value != state.scores:
             detail = f"The score before this round is {', '.join(map(str, state.scores))}."
             raise illegal(written.scores.line, detail, book.only(q.SCORERS))
@@ -140,6 +138,34 @@ class RoundCheck:
             detail = f"{inert(self._names[places.dealer.seat])} deals this round."
             raise illegal(written.dealer.line, detail, dealing)
 
+    def _require_true_left(self, left: Stated[e.Seats], places: Dealt) -> None:
+        book, state = self._book, replay(places, self._deal.undealt)
+        if set(left.value) != set(state.left):
+            detail = f"Those who have left are: {self._listed(state.left)}."
+            raise illegal(left.line, detail, book.about(q.WINNERS_BY_LEAVING)[0])
+        # They leave one by one, since no rule expects a departure after the game has ended.
+        for count, seat in enumerate(state.left, 1):
+            so_far = state._replace(left=state.left[:count])
+            if ending := book.answer(q.WINNERS_BY_LEAVING, book, so_far, seat):
+                detail = "The game would have ended when they left."
+                raise illegal(left.line, detail, rule_named(book, ending.rule))
+
+    def _require_true_away(self, away: Stated[e.Seats]) -> None:
+        state, rule_id = self._deal.undealt, AWAY_RULE
+        if set(away.value) != set(state.away):
+            detail = f"Those who are away are: {self._listed(state.away)}."
+        elif others := [seat for seat in state.away if seat not in state.people]:
+            detail = f"A bot, or a player who has left, cannot be away: {self._listed(others)}."
+        elif state.is_deserted:
+            detail = "With every person away, this round would not have been dealt."
+            rule_id = "deserted-table-waits"
+        else:
+            return
+        raise illegal(away.line, detail, rule_named(built_in_book(state), rule_id))
+
+    def _listed(self, seats: Sequence[int]) -> str:
+        return ", ".join(inert(self._names[seat]) for seat in seats) or "nobody"
+
     def _unchecked(self, dealt: Dealt) -> Iterator[str]:
         unknown, round = self._unknown, f"Round {dealt.cards.round}"
         if unknown.at_the_deal:
@@ -152,5 +178,5 @@ class RoundCheck:
         if unknown.are_in_hands and by_cards and self._leader is not None:
             leader = inert(self._names[self._leader])
             yield f"{round}: some deal gives {leader} the first lead, but the real one may not."
-        if any(move.actions[0].type == CLAIM_TIMEOUT for move in self._written.moves):
+        if any(move.verb in (CLAIM_TIMEOUT, TIMEOUT) for move in self._written.moves):
             yield f"{round}: a text has no times, so it is taken on trust that a player was late."

@@ -4,11 +4,16 @@ import re
 from typing import Any
 
 from durak.errors import InvalidInput
-from durak.model.options import OPTION_SPECS, PRESETS, Options, resolve_options
+from durak.model.options import CLAIM, ON_TIMEOUT, OPTION_SPECS, PRESETS, Options, resolve_options
 from durak.notation.faults import inert, unreadable
 from durak.notation.words import Line, suggestion
 
 _CONSTANTS = {"true": True, "false": False, "null": None}
+# A request to create a game has these beside `on_timeout`, so they are easily copied with it.
+_NOT_WRITTEN = {
+    "seconds_per_move": "A text has no times",
+    "min_players": "The Players line names those who played",
+}
 
 
 def read_rules(line: Line, players: int) -> Options:
@@ -22,8 +27,9 @@ def read_rules(line: Line, players: int) -> Options:
     if chosen.setdefault("players", players) != players:
         detail = f"The Players line names {players} players: leave players= out."
         raise unreadable(line.number, detail)
+    on_timeout = chosen.pop("on_timeout", CLAIM)
     try:
-        return resolve_options(chosen)
+        return resolve_options(chosen)._replace(on_timeout=on_timeout)
     except InvalidInput as error:
         raise unreadable(line.number, str(error)) from None
 
@@ -35,6 +41,8 @@ def written_rules(options: Options) -> str:
         value = getattr(options, name)
         if name != "players" and value != getattr(usual, name):
             settings.append(f"{name}={'null' if value is None else str(value).lower()}")
+    if options.on_timeout != CLAIM:
+        settings.append(f"on_timeout={options.on_timeout}")
     if options.packs:
         settings.append(f"packs={'+'.join(options.packs)}")
     return " ".join(settings)
@@ -42,6 +50,12 @@ def written_rules(options: Options) -> str:
 
 def _setting(line: int, setting: str) -> tuple[str, object]:
     name, equals, value = setting.partition("=")
+    if name == "on_timeout":
+        return name, _on_timeout(line, value)
+    if name in _NOT_WRITTEN:
+        raise unreadable(line, f"{_NOT_WRITTEN[name]}: leave {name} out.")
+    if not equals and name in ON_TIMEOUT:
+        raise unreadable(line, f"'{name}' is not a preset. Did you mean on_timeout={name}?")
     if not equals and name in OPTION_SPECS:
         example = str(OPTION_SPECS[name].values[-1]).lower()
         raise unreadable(line, f"{name} needs a value, as in {name}={example}.")
@@ -52,6 +66,13 @@ def _setting(line: int, setting: str) -> tuple[str, object]:
     if name == "packs":
         return name, value.split("+")
     if name not in OPTION_SPECS:
-        mend = suggestion(name, [*OPTION_SPECS, "packs"])
+        mend = suggestion(name, [*OPTION_SPECS, "on_timeout", "packs"])
         raise unreadable(line, f"'{inert(name)}' is not an option. {mend}")
     return name, int(value) if re.fullmatch("[0-9]{1,9}", value) else _CONSTANTS.get(value, value)
+
+
+def _on_timeout(line: int, value: str) -> str:
+    if value not in ON_TIMEOUT:
+        problem = f"cannot be '{inert(value)}'" if value else "needs a value"
+        raise unreadable(line, f"on_timeout {problem}. {suggestion(value, ON_TIMEOUT)}")
+    return value

@@ -5,26 +5,29 @@ from dataclasses import replace
 from typing import Any
 
 from durak.engine.play import forbidding_rule
-from durak.engine.referee import Referee, book_of, decide
+from durak.engine.referee import Referee, book_of, built_in_book, decide
 from durak.errors import Refusal
 from durak.model import events as e
-from durak.model.actions import ATTACK, CLAIM_TIMEOUT, END_ATTACK, MOVES, Action
+from durak.model.actions import ATTACK, CLAIM_TIMEOUT, COME_BACK, END_ATTACK, MOVES, Action
 from durak.model.cards import NO_CARD, Card, CardSet, contains, ordered_deck
 from durak.model.chance import StatedChance
-from durak.model.commands import Act
+from durak.model.commands import Act, EnforceDeadline
 from durak.model.evolve import replay
+from durak.model.options import CLAIM
 from durak.model.state import Round, State
 from durak.notation.dealing import CLOCK_SECONDS, NextDeal, is_from_a_pack, rule_named
 from durak.notation.faults import FaultyGame, illegal, inert, unreadable
 from durak.notation.layout import not_in_deck
 from durak.notation.move_words import WrittenMove
 from durak.notation.unknown_cards import UnknownCards
+from durak.notation.verbs import TIMEOUT
 from durak.notation.words import Pause
 from durak.rules import questions as q
 from durak.rules.rule import Rule
 
 _NO_LUCK = StatedChance({}, {})  # what it deals for the next round is thrown away
 _PASS = Action(END_ATTACK)
+_DESERTED = "Every person is away: play goes on only after a come_back."
 
 
 class Table:
@@ -40,7 +43,7 @@ class Table:
         self._closed: Round | None = None  # the bout of this line as it closed, if it has
 
     def play(self, move: WrittenMove) -> None:
-        is_in_bout = move.actions[0].type in MOVES
+        is_in_bout = move.verb in MOVES
         if move.line != self._line:
             if not self._close_bout() and is_in_bout:
                 raise self._bout_is_unfinished(move)
@@ -52,8 +55,11 @@ class Table:
         if self._closed is not None and is_in_bout and self.state.winners is None:
             detail = "This line's bout has closed: start the next on a new line."
             raise self._illegal(move, detail, self._closing_rule(self._closed))
-        self._reveal(move)
-        self._make(move)
+        if move.verb == TIMEOUT:
+            self._enforce_deadline(move)
+        else:
+            self._reveal(move)
+            self._make(move)
         self.moves_made += 1
 
     def finish(self) -> None:
@@ -82,11 +88,28 @@ class Table:
         if first.type in (ATTACK, END_ATTACK) and not self._book.is_open:
             self._pass_until_turn_of(move.seat)
         waited_ms = 2000 * CLOCK_SECONDS if first.type == CLAIM_TIMEOUT else 0
-        by_stand_in = move.seat in self.state.left
+        by_stand_in = self.state.has_stand_in(move.seat)
         try:
             self._act(Act(move.seat, first, waited_ms, tuple(further), by_stand_in))
         except Refusal as refusal:
             raise self._refused(move, rule_named(self._book, refusal.rule)) from None
+
+    def _enforce_deadline(self, move: WrittenMove) -> None:
+        """The server's command names no seat, so the text's is held to the one with the turn."""
+        self._pass_until_turn_of(move.seat)
+        turn, book = self._turn(), self._book
+        if turn is None:
+            over = rule_named(built_in_book(self.state), "game-must-not-be-over")
+            raise self._illegal(move, "The game is over.", over)
+        if turn != move.seat:
+            detail = f"The table waits for {self._name(turn)}, so only that seat can time out."
+            raise self._illegal(move, detail, book.all_of(q.ENFORCE_DEADLINE)[0])
+        allowed = Referee(book).seconds_allowed(self.state) or 0
+        try:
+            self._act(EnforceDeadline(waited_ms=1000 * allowed + 1))
+        except Refusal as refusal:
+            detail = self._why_no_deadline(move.seat)
+            raise self._illegal(move, detail, rule_named(book, refusal.rule)) from None
 
     def _pass_until_turn_of(self, seat: int) -> None:
         """Only for a seat that will be asked, so these passes cannot close the bout."""
@@ -112,7 +135,7 @@ class Table:
         if turn is None:
             return False
         try:
-            self._act(Act(turn, _PASS, by_stand_in=turn in self.state.left))
+            self._act(Act(turn, _PASS, by_stand_in=self.state.has_stand_in(turn)))
         except Refusal:
             return False
         return True
@@ -120,7 +143,7 @@ class Table:
     def _turn(self) -> int | None:
         return Referee(self._book).turn(self.state)
 
-    def _act(self, command: Act) -> None:
+    def _act(self, command: Act | EnforceDeadline) -> None:
         self._pause()
         before = self.state
         for event in decide(before, command, _NO_LUCK):
@@ -142,6 +165,8 @@ class Table:
             f"The bout on line {self._line} still waits for {self._name(self._turn() or 0)}: "
             "finish it there, since a line is a whole bout."
         )
+        if self.state.is_deserted:
+            detail += f" {_DESERTED}"
         return self._illegal(move, detail, self._book.only(q.TURN))
 
     def _refused(self, move: WrittenMove, rule: Rule[Any]) -> FaultyGame:
@@ -150,10 +175,12 @@ class Table:
             return cannot_judge(move, rule.id)
         if rule.id == "card-must-be-held":
             detail = self._why_not_held(move)
+        elif why := self._why_not_where_server_keeps_time(move):
+            detail = why
         elif rule in book.about(q.MOVE) and (turn := self._turn()) is not None:
             detail = f"The table waits for {self._name(turn)}."
             may_add = book.attackers(round.bout, round.out.seats)
-            adds = move.actions[0].type == ATTACK and round.bout.attacks
+            adds = move.verb == ATTACK and round.bout.attacks
             if adds and move.seat not in (*may_add, round.bout.defender):
                 detail, rule = "This player may not add cards.", book.only(q.ATTACKERS)
             elif len(move.actions) > 1 and turn == move.seat:
@@ -162,6 +189,24 @@ class Table:
             pairs = ("/".join(filter(None, pair)) for pair in round.bout.pairs())
             detail = f"The table has {' '.join(pairs)}, and the trump is {round.deal.trump_card}."
         return self._illegal(move, detail, rule)
+
+    def _why_not_where_server_keeps_time(self, move: WrittenMove) -> str | None:
+        state = self.state
+        if state.setup.on_timeout == CLAIM or state.winners is not None:
+            return None
+        if move.verb == CLAIM_TIMEOUT:
+            return f"Write {TIMEOUT} after the name of the player who was late."
+        if move.verb == COME_BACK:
+            standing = "has left for good" if move.seat in state.left else "is not away"
+            return f"{self._name(move.seat)} {standing}."
+        return _DESERTED if move.verb in MOVES and state.is_deserted else None
+
+    def _why_no_deadline(self, seat: int) -> str:
+        state, name = self.state, self._name(seat)
+        if state.has_stand_in(seat):
+            standing = "has left" if seat in state.left else "is away already"
+            return f"{name} {standing}, and the bot that plays for them has no deadline."
+        return f"{name} has no deadline" + ("." if seat in state.people else ", being a bot.")
 
     def _depends_on_unseen_cards(self, move: WrittenMove) -> bool:
         """Whether the move is allowed once the placeholders are none, or all, of those unseen."""

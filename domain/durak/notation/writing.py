@@ -1,14 +1,24 @@
 """From a game's events to text."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeAlias
 
 from durak.errors import InvalidInput
 from durak.library.game import Game, log_of
 from durak.model import events as e
-from durak.model.actions import CLAIM_TIMEOUT, RESIGN, move_in
+from durak.model.actions import ACTION_OF_EVENT, CLAIM_TIMEOUT, move_in
 from durak.model.cards import Card
+from durak.model.evolve import evolve
+from durak.model.options import CLAIM
+from durak.model.state import State
 from durak.notation.names import spellings
 from durak.notation.rules_line import written_rules
+from durak.notation.verbs import TIMEOUT
+
+_Written: TypeAlias = e.ActionEvent | e.DeadlinePassed
+_ClockEvent: TypeAlias = e.TimedOut | e.DeadlinePassed | e.CameBack
+# A header needs only who sits where, so the cards are not replayed.
+_SeatChange: TypeAlias = e.SeatingEvent | e.Resigned | e.TimedOut | e.WentAway | e.CameBack
 
 
 def write(game: Game) -> str:
@@ -28,45 +38,49 @@ def require_writable(first_event: e.Event, has_ended_round: bool) -> None:
 def written_rounds(log: Iterable[e.Event]) -> Iterator[str]:
     """Each round once it has ended, with a whole header, so that it can also be read alone."""
     events = iter(log)
-    setup, gap = next(events), ""
-    assert setup.type == "game_created"
-    joined, names, left, bouts = dict[int, str](), list[str](), list[int](), list[str]()
-    bout: list[e.ActionEvent] = []
+    seating, gap = evolve(None, next(events)), ""
+    bouts: list[str] = []
+    bout: list[_Written] = []
+    follows_deadline = False  # the event after a deadline is its outcome, which `timeout` implies
     for event in events:
-        if event.type == "player_joined":
-            joined[event.seat] = event.name
-            names = spellings([joined[seat] for seat in sorted(joined)])
-        elif event.type == "cards_dealt":
-            dealt, left_before, bouts, bout = event, tuple(left), [], []
+        if isinstance(event, _SeatChange):
+            seating = evolve(seating, event)
+        if event.type == "cards_dealt":
+            dealt, at_the_deal, bouts, bout = event, seating, [], []
+            names = spellings([player.name for player in seating.players])
         elif event.type == "trump_revealed":
             trump = event.card
-        elif isinstance(event, e.ActionEvent):
+        elif isinstance(event, _Written) and not follows_deadline:
             bout.append(event)
-            if event.type in ("resigned", "timed_out"):
-                left.append(event.seat)
         if event.type in ("bout_ended", "round_ended") and bout:
-            bouts.append(_bout(bout, names, has_packs=bool(setup.packs)))
+            bouts.append(_bout(bout, names, has_packs=bool(seating.setup.packs)))
             bout = []
         if event.type == "round_ended":
-            table = _table(setup, names, event, left_before)
+            table = _table(at_the_deal, names, event)
             losers = " and ".join(names[seat] for seat in event.losers) or "nobody"
             result = f"# Durak: {losers}. Score: {_listed(event.scores)}."
+            if follows_deadline:
+                result += " Every person was away, so the game was abandoned."
             yield gap + "\n".join([*table, *_deal(dealt, trump, names), "", *bouts, result, ""])
             gap = "\n"
+        follows_deadline = event.type == "deadline_passed"
 
 
-def _table(
-    setup: e.GameCreated, names: Sequence[str], ended: e.RoundEnded, left: e.Seats
-) -> Iterator[str]:
-    yield f"Rules: {written_rules(setup.rules)}"
+def _table(seating: State, names: Sequence[str], ended: e.RoundEnded) -> Iterator[str]:
+    yield f"Rules: {written_rules(seating.setup.rules)}"
     yield f"Players: {_listed(names)}"
+    bots = [names[player.seat] for player in seating.players if player.bot is not None]
+    if bots and seating.setup.on_timeout != CLAIM:  # elsewhere a bot plays by the same rules
+        yield f"Bots: {_listed(bots)}"
     if ended.round > 1:
         yield f"Round: {ended.round}"
     before = [score - (seat in ended.scorers) for seat, score in enumerate(ended.scores)]
     if any(before):
         yield f"Score: {_listed(before)}"
-    if left:
-        yield f"Left: {_listed(names[seat] for seat in left)}"
+    if seating.left:
+        yield f"Left: {_listed(names[seat] for seat in seating.left)}"
+    if seating.away:
+        yield f"Away: {_listed(names[seat] for seat in seating.away)}"
 
 
 def _deal(dealt: e.CardsDealt, trump: Card, names: Sequence[str]) -> Iterator[str]:
@@ -78,15 +92,19 @@ def _deal(dealt: e.CardsDealt, trump: Card, names: Sequence[str]) -> Iterator[st
         yield f"Pile: {' '.join(dealt.pile)}"
 
 
-def _bout(events: Sequence[e.ActionEvent], names: Sequence[str], has_packs: bool) -> str:
-    # Passes decide whose time has run out, and a pack may give them any meaning.
-    with_passes = has_packs or any(event.type == "timed_out" for event in events)
+def _bout(events: Sequence[_Written], names: Sequence[str], has_packs: bool) -> str:
+    # Passes decide whose time has run out and which of them a bot made for an away player.
+    # A pack may give them any meaning.
+    with_passes = has_packs or any(isinstance(event, _ClockEvent) for event in events)
     moves = []
     for event in events:
         if event.type == "timed_out":
+            assert event.claimed_by is not None
             moves.append(f"{names[event.claimed_by]} {CLAIM_TIMEOUT}")
-        elif event.type == "resigned":
-            moves.append(f"{names[event.seat]} {RESIGN}")
+        elif event.type == "deadline_passed":
+            moves.append(f"{names[event.seat]} {TIMEOUT}")
+        elif not isinstance(event, e.MoveEvent):
+            moves.append(f"{names[event.seat]} {ACTION_OF_EVENT[event.type]}")
         elif with_passes or event.type != "attack_ended":
             moves.append(f"{names[event.seat]} {move_in(event)}")
     return _listed(moves)
