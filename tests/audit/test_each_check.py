@@ -136,7 +136,7 @@ def test_a_broken_rule_is_named_before_a_later_break_in_the_chain():
     [
         ({"game": GAME}, "no format field"),
         (b"[{}, {}]", "one record a line"),
-        (RECORD | {"format": "durak-record/3"}, "newer than"),
+        (RECORD | {"format": "durak-record/4"}, "newer than"),
         (RECORD | {"format": "durak-record/0"}, "not durak-record/1"),
         (RECORD | {"events": {}}, "no list of events"),
         (rigged_data(1, rules_revision=999), "Revision 999 of the rules is newer"),

@@ -242,7 +242,7 @@ def test_the_report_says_whose_entropy_is_missing(joins, warning):
 
 @pytest.mark.parametrize(
     ("stated", "cause"),
-    [("pgn", "The format is 'pgn'"), ("2", "The format is '2'"), ("3", "Format 3 is newer")],
+    [("pgn", "The format is 'pgn'"), ("2", "The format is '2'"), ("4", "Format 4 is newer")],
 )
 def test_an_unknown_format_is_named(stated, cause):
     with pytest.raises(UnreadableRecord, match=cause):

@@ -80,7 +80,7 @@ def test_an_indented_record_with_its_first_key_on_the_first_line_is_not_json_lin
         (TEXT.encode("utf-16")[:-1], "cut off"),
         (b"", "empty"),
         (TEXT.replace('"game": ', '"game": 1, "game": ', 1).encode(), "'game' appears twice"),
-        (TEXT.replace("record/1", "record/3").encode(), "newer"),
+        (TEXT.replace("record/1", "record/4").encode(), "newer"),
         (b"[" * 100_000, "nested more than 32"),
         (b'{"hello": 1}', "not a Durak record"),
         (b"[1]", "not a Durak record"),

@@ -276,7 +276,7 @@ def test_both_refuse_to_judge_a_file_that_is_no_record(record):
         whole[:-200]: "cut off",
         whole.decode().encode("utf-16")[:-1]: "cut off",
         whole.replace(b'"game":', b'"g\\u0061me": 1, "game":', 1): "repeats the key",
-        whole.replace(b"durak-record/1", b"durak-record/3"): "newer format",
+        whole.replace(b"durak-record/1", b"durak-record/4"): "newer format",
         whole + b"\n" + whole: "more than one record",
         b"[" * 100_000: "nested deeper",
         b"\x89PNG\r\n": "not text",

@@ -89,6 +89,7 @@ def test_a_known_game_gives_these_rows(sqlite_db):
         "against": "",
         "claimed_by": "",
         "signed": "false",
+        "for_away": "false",
     }
 
 
@@ -171,7 +172,8 @@ def test_rows_are_written_in_flat_memory(module, tmp_path, monkeypatch):
 
     def peak(count):
         rows = (
-            MoveRow("g", n, at, 1, 1, 0, "taken", None, None, None, False) for n in range(count)
+            MoveRow("g", n, at, 1, 1, 0, "taken", None, None, None, False, False)
+            for n in range(count)
         )
         tracemalloc.start()
         try:

@@ -6,6 +6,7 @@ from durak_api import UnreadableRecord, verify
 from durak_api.audit.format.record import record_of_game
 from durak_api.audit.format.signing import Signer
 from durak_api.util.times import format_time, parse_time
+from tests.support import self_running
 from tests.support.api import KNOWN_DEAL, Api
 from tests.support.records import SHORT, SIGNER, first, forged, played, record
 from tests.support.sizes import sized
@@ -123,11 +124,19 @@ def test_an_operator_who_signs_again_cannot_change_anything_that_the_rules_decid
 
 
 @pytest.mark.parametrize(
-    ("rules", "newer"),
-    [(SHORT, set()), ({**SHORT, "order": "open", "transfer_by_showing": True}, {"unreadable"})],
+    ("honest", "newer"),
+    [
+        (record(SHORT, moves=6), set()),
+        (record({**SHORT, "order": "open", "transfer_by_showing": True}, moves=6), set()),
+        # Only the newest revision becomes an unknown one when 1 is added to it.
+        (self_running.came_back().record(), {"unreadable"}),
+        (self_running.abandoned().record(), {"unreadable"}),
+        (self_running.started_early_and_ended().record(), {"unreadable"}),
+    ],
+    ids=["in turn", "open play", "came back", "abandoned", "started early"],
 )
-def test_nonsense_from_an_operator_gets_a_verdict_and_never_a_crash(rules, newer):
-    changed, verdicts = record(rules, moves=6), set()
+def test_nonsense_from_an_operator_gets_a_verdict_and_never_a_crash(honest, newer):
+    changed, verdicts = copy.deepcopy(honest), set()
     for event in changed["events"]:
         for _ in each_change(event["data"]):
             try:

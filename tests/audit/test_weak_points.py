@@ -91,7 +91,8 @@ def of_revision(revision):
 
 
 def test_both_say_upgrade_for_the_first_revision_that_they_do_not_know():
-    known, later = (of_revision(CATALOGUE.newest_revision + step) for step in (0, 1))
+    newest = {"format": "durak-record/3"}
+    known, later = (of_revision(CATALOGUE.newest_revision + step) | newest for step in (0, 1))
     assert verify(known).valid and js_reports([known])[0]["valid"]
     with pytest.raises(UnreadableRecord, match="upgrade") as raised:
         verify(later)

@@ -10,9 +10,11 @@ from durak.model.cards import SAME_SUIT, card_set
 from durak.model.chance import StatedChance
 from durak.model.commands import Act
 from durak.model.evolve import replay
+from durak.model.position_input import parse_position
 from durak.model.state import Deal, new_bout, new_round
 from durak.search.analysis import analyze_round
 from tests.support.bounded import as_long_as
+from tests.support.dated_games import DatedGame
 
 
 def played(rules, attacker, defender, moves, pile=""):
@@ -64,6 +66,26 @@ def test_a_lead_that_throws_away_a_win_is_marked_with_a_better_one():
             }
         ],
     }
+
+
+def test_a_move_made_for_a_player_who_is_away_is_not_their_mistake():
+    def lead_for(is_away):
+        hands = {"hands": [["6S", "AS"], ["7S", "8C"]], "trump": "6H", "attacker": 0}
+        game = DatedGame(
+            position=parse_position(hands, 36), seconds_per_move=30, on_timeout="autoplay"
+        )
+        game.join("Ann").join("Bob")
+        if is_away:
+            game.deadline().stand_in(0, "attack 6S").act(0, "come_back")
+        else:
+            game.act(0, "attack 6S")
+        game.act(1, "defend 7S").act(0, "end_attack").act(1, "attack 8C")
+        log = [entry.event for entry in game.entries]
+        return analyze_round(replay(log[:3]), log[3:-1])
+
+    own, bots = lead_for(is_away=False), lead_for(is_away=True)
+    assert (verdicts(own), own["endgame_moves"]) == (["0 attack 6S: win to loss"], 4)
+    assert (verdicts(bots), bots["endgame_moves"]) == ([], 3)
 
 
 def test_neither_perfect_play_nor_a_hopeless_defense_is_a_mistake():

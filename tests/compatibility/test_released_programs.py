@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 from tests.compatibility.games import finished_games, resigned, unfinished_games
+from tests.support import self_running
 from tests.support.js_verifier import js_reports
 from tests.support.records import first, forged
 
@@ -37,3 +38,10 @@ def test_the_released_verifier_rejects_todays_records_once_tampered_with(release
         (5, "shuffle"),
         (None, "format"),
     ]
+
+
+def test_the_released_verifier_asks_for_an_upgrade_to_read_a_record_of_revision_3(release):
+    games = (self_running.lost_on_time(), self_running.came_back(), self_running.started_early())
+    for report in js_reports([game.record() for game in games], release / "verifier"):
+        assert report.keys() == {"unreadable"}
+        assert "Use a newer release" in report["unreadable"]

@@ -1,17 +1,18 @@
 // What a valid record has proved, and what it could not.
 
+import { selfRunningFindings } from "./checking/self-running.js";
 import { t } from "./i18n/translate.js";
 import { counted, nameText } from "./words.js";
 
 export function findings(
   { events, receipt },
-  { setup, seating, moves, ended, unfinished },
+  { setup, seating, deadlines, moves, ended, unfinished },
   keys,
   receipts,
   pins,
 ) {
   const { players, entropy, lastPerson } = seating;
-  const isReseated = seating.wasSeatFreed && seating.isFull && !setup.position && lastPerson;
+  const isReseated = seating.wasSeatRetaken && seating.isFull && !setup.position && lastPerson;
   const arranged = Math.min(setup.deals.length, ended + unfinished);
   const fromSeed = setup.position ? 0 : Math.max(0, ended - arranged);
   const newest = Math.max(0, ...receipts.map((saved) => saved.version));
@@ -43,7 +44,12 @@ export function findings(
       ],
       ...players.flatMap(({ seat, key }) => [
         [
-          moves.signers.has(seat),
+          moves.signers.has(seat) && deadlines.awayMoves.has(seat),
+          "signed_move",
+          t("Seat {seat} signed each of its actions with key {key}, apart from the moves that the server made for it.", { seat, key }),
+        ],
+        [
+          moves.signers.has(seat) && !deadlines.awayMoves.has(seat),
           "signed_move",
           moves.left.has(seat)
             ? t("Seat {seat} signed each of its actions with key {key}, until it left.", { seat, key })
@@ -113,6 +119,6 @@ export function findings(
         isReseated &&
           t("That no accomplice of the operator tried entropy until they liked the deal: a seat was freed and taken again, and the last person to join was {name}, in seat {seat}.", { name: nameText(players, lastPerson.seat), seat: lastPerson.seat }),
       ],
-    ),
+    ).concat(selfRunningFindings(seating, deadlines)),
   };
 }

@@ -3,6 +3,7 @@
 import { chip, chips } from "./cards.js";
 import { el } from "./dom.js";
 import { t, tn } from "./i18n/translate.js";
+import { tellSelfRunning, withAwayMark } from "./replay/self-running.js";
 import { counted, describeTable, joined, nameOf, namesOf, scoreText } from "./words.js";
 
 const MOVE_OF = {
@@ -33,6 +34,10 @@ function roundResult({ data: { round, losers }, rule }, players) {
 
 /** `sees(seat)` says whose hidden cards may be told, since an ended round's events hold them all. */
 export function tell(event, players, sees = () => false) {
+  return tellSelfRunning(event, players) ?? withAwayMark(event, inWords(event, players, sees));
+}
+
+function inWords(event, players, sees) {
   const { type, data } = event;
   const name = (seat) => players.some((player) => player.seat === seat) && nameOf(players, seat);
   const gaps = {

@@ -31,14 +31,14 @@ function roleOf({ round, status, winners, players, last_result: result }, seat) 
 }
 
 function plate(view, seat) {
-  const { bot, team, score, left, card_count: count } = view.players[seat];
+  const { bot, team, score, left, away, card_count: count } = view.players[seat];
   const role = roleOf(view, seat);
   const mine = view.you?.seat;
   const isPartner = team !== null && seat !== mine && team === view.players[mine]?.team;
   const facts = [
     isPartner && el("span.partner", t("your partner")),
     counted(count, "card"),
-    left ? t("has left") : bot && t("bot"),
+    left ? t("has left") : away ? t("away") : bot && t("bot"),
     team !== null && !isPartner && t("team {letter}", { letter: "AB"[team] }),
   ];
   return el(

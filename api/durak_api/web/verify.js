@@ -2,6 +2,7 @@
 // the shuffle, receipts and signed moves with WebCrypto. It holds no rules: `durak verify` checks
 // that the moves are legal.
 
+import { Deadlines } from "./audit/deadlines.js";
 import { isWeak, satisfiesEquation } from "./audit/ed25519.js";
 import { demand, Failure } from "./audit/failure.js";
 import { checkPins, readPins } from "./audit/player-keys.js";
@@ -11,8 +12,8 @@ import { fromHex, toHex, utf8 } from "./bytes.js";
 import { findings } from "./findings.js";
 import { cutForDealer, randomBytes, shuffled } from "./shuffle.js";
 
-const FORMATS = ["durak-record/1", "durak-record/2"];
-const REVISIONS = [1, 2];
+const FORMATS = ["durak-record/1", "durak-record/2", "durak-record/3"];
+const REVISIONS = [1, 2, 3];
 const DEALING_EVENTS = ["dealer_chosen", "cards_dealt", "trump_revealed"];
 const DEALING_RULES = ["deal-six", "turn-up-trump", "dealer-shows-trump"];
 const CUTTING_RULES = ["cut-for-dealer", "arranged-dealer"];
@@ -74,7 +75,8 @@ export async function verifies(key, signature, message) {
 async function checkDeal(events, number, setup, entropy) {
   const [chosen, dealt, trump, ...play] = events;
   const { seed } = events.at(-1).data;
-  const { players, deck_size: deckSize } = setup.rules;
+  const { deck_size: deckSize } = setup.rules;
+  const players = entropy.length; // after an early start, fewer than the table had seats for
   const seats = [...Array(players).keys()];
   const shuffle = (label) => shuffled(deckSize, randomBytes(seed, label, setup.id, entropy));
   const expect = (event, holds, what) => demand(holds, "shuffle", event.version, what);
@@ -204,7 +206,7 @@ function setupOf({ format, game, events: [{ type, data }] }) {
       (Array.isArray(position?.hands) && [...position.hands, position.pile].every(Array.isArray)));
   demand(sound, "chain", 1, "The first event does not create a game.");
   demand(data.id === game, "chain", 1, "The events belong to another game.");
-  const isItsFormat = format === FORMATS[data.rules_revision === 1 ? 0 : 1];
+  const isItsFormat = format === FORMATS[data.rules_revision - 1];
   demand(isItsFormat, "format", null, "The record's format is not that of its rules.");
   return data;
 }
@@ -212,7 +214,7 @@ function setupOf({ format, game, events: [{ type, data }] }) {
 async function checkEvents(record) {
   const lastEnding = record.events.findLastIndex((event) => event?.type === "round_ended");
   const isCutOff = record.receipt?.version > record.events.length;
-  let seating, moves;
+  let seating, deadlines, moves;
   let [hash, setup, lastSeed, round, ended] = ["0".repeat(64), null, null, [], 0];
   for (const [index, event] of record.events.entries()) {
     // A record that was cut off keeps cards of a round that it no longer ends. The cut is the fault.
@@ -222,9 +224,14 @@ async function checkEvents(record) {
     hash = event.hash;
     setup ??= setupOf(record);
     seating ??= new Seating(setup);
-    moves ??= new SignedMoves(setup, seating, record.events, verifies);
+    deadlines ??= new Deadlines(setup, seating);
+    moves ??= new SignedMoves(setup, seating, deadlines, record.events, verifies);
+    if (setup.packs?.length && deadlines.isOutcomeOfUnknownRule(event)) {
+      throw new CannotVerify("A rule pack decides a deadline here. Run durak verify with that pack.");
+    }
     seating.follow(event);
     await moves.follow(event);
+    deadlines.follow(event);
     if (
       round.length ||
       ["dealer_chosen", "position_set", "cards_dealt", "cards_drawn", "round_ended"].includes(type)
@@ -246,7 +253,8 @@ async function checkEvents(record) {
     [lastSeed, round, ended] = [data.seed, [], ended + 1];
   }
   if (!isCutOff) moves.finish();
-  return { setup, seating, moves, ended, unfinished: round.length > 0 };
+  if (!isCutOff) deadlines.finish(record.events.length + 1);
+  return { setup, seating, deadlines, moves, ended, unfinished: round.length > 0 };
 }
 
 async function checkSignatures({ game, events, receipt }, keys, receipts) {

@@ -9,6 +9,7 @@ from durak.errors import InvalidInput
 from durak.model import events as e
 from durak.model.actions import Action, ActionJson, move_in
 from durak.model.evolve import evolve
+from durak.model.options import SELF_RUNNING_SINCE_REVISION
 from durak.model.state import Round, State
 from durak.search.solver import Solver, Value, two_remain, why_not_exact
 
@@ -106,5 +107,13 @@ def _endgame_moves(state: State, events: Sequence[e.Event]) -> Iterator[_Played]
             and not round.pile
             and two_remain(round)
             and isinstance(event, e.MoveEvent)
+            and not _was_made_for_player(state, event)
         ):
             yield _Played(state.version, round, event.seat, move_in(event))
+
+
+def _was_made_for_player(state: State, move: e.MoveEvent) -> bool:
+    """A stand-in's move, or the pass of a late seat, is no mistake of the player's."""
+    if state.setup.rules_revision < SELF_RUNNING_SINCE_REVISION:  # they keep their analysis
+        return False
+    return state.has_stand_in(move.seat) or move.rule is not None

@@ -74,6 +74,7 @@ class MoveRow(NamedTuple):
     against: str | None
     claimed_by: int | None
     signed: bool
+    for_away: bool
 
 
 Row: TypeAlias = GameRow | PlayerRow | RoundRow | HandRow | MoveRow

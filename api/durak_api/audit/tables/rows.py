@@ -3,14 +3,19 @@
 import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from typing import TypeAlias
 
 from durak.model import events as e
 from durak.model.actions import parse_actions
 from durak.model.cards import cards_in, contains, size_of
 from durak.model.evolve import evolve
+from durak.model.options import SELF_RUNNING_SINCE_REVISION
 from durak.model.state import Round, State
+from durak.rules.chapters.turns import AWAY_MOVE_RULE
 from durak_api.audit.format.chain import Entry
 from durak_api.audit.tables.columns import GameRow, HandRow, MoveRow, PlayerRow, RoundRow, Row
+
+_InMoves: TypeAlias = e.ActionEvent | e.DeadlinePassed | e.WentAway
 
 
 def rows_of(entries: Iterable[Entry]) -> Iterator[Row]:
@@ -24,7 +29,7 @@ def rows_of(entries: Iterable[Entry]) -> Iterator[Row]:
     for entry in entries:
         state, event = evolve(state, entry.event), entry.event
         first = first or entry
-        if isinstance(event, e.ActionEvent):
+        if isinstance(event, _InMoves):
             yield _move_row(state, entry, event, is_signed=entry.version <= signed_through)
         elif isinstance(event, e.ActionSigned):
             signed_through = entry.version + len(parse_actions(event.action))
@@ -64,7 +69,7 @@ def _game_row(state: State, first: Entry, last: Entry) -> GameRow:
         teams=setup.rules.teams,
         deck_size=setup.rules.deck_size,
         packs=", ".join(f"{name} {version}" for name, version in setup.packs) or None,
-        rules=json.dumps(setup.rules._asdict()),
+        rules=_options_text(setup),
         seconds_per_move=setup.seconds_per_move,
         rounds_ended=state.rounds_ended,
         version=last.version,
@@ -73,6 +78,13 @@ def _game_row(state: State, first: Entry, last: Entry) -> GameRow:
         signatures=setup.signatures,
         cancelled=state.status == "finished" and state.round is None,
     )
+
+
+def _options_text(setup: e.GameCreated) -> str:
+    options = setup.rules._asdict()
+    if setup.rules_revision < SELF_RUNNING_SINCE_REVISION:  # as earlier releases exported it
+        del options["on_timeout"], options["early_start"]
+    return json.dumps(options)
 
 
 def _player_rows(state: State) -> Iterator[PlayerRow]:
@@ -103,7 +115,7 @@ def _closed(row: RoundRow, entry: Entry, end: e.RoundEnded, cause: e.Event) -> R
     return row._replace(
         ended_at=_time_of(entry),
         end_rule=end.rule,
-        played_out=not isinstance(cause, e.Resigned | e.TimedOut),
+        played_out=not isinstance(cause, e.Resigned | e.TimedOut | e.DeadlinePassed),
         durak=end.durak,
     )
 
@@ -123,7 +135,7 @@ def _hand_rows(state: State, opening: Round, end: e.RoundEnded) -> Iterator[Hand
         )
 
 
-def _move_row(state: State, entry: Entry, event: e.ActionEvent, is_signed: bool) -> MoveRow:
+def _move_row(state: State, entry: Entry, event: _InMoves, is_signed: bool) -> MoveRow:
     round, against = state.round, None
     if round is not None and isinstance(event, e.Defended):  # only open play records the attack
         against = next(attack for attack, defense in round.bout.pairs() if defense == event.card)
@@ -139,4 +151,5 @@ def _move_row(state: State, entry: Entry, event: e.ActionEvent, is_signed: bool)
         against=against,
         claimed_by=getattr(event, "claimed_by", None),
         signed=is_signed,
+        for_away=isinstance(event, e.MoveEvent) and event.rule == AWAY_MOVE_RULE,
     )

@@ -7,9 +7,11 @@ ended one. That catches every move that no hidden hand could have made legal.
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
+from durak.engine.referee import built_in_book
 from durak.model.cards import CARDS, Card, ordered_deck
-from durak.model.chance import Chance, StatedChance
+from durak.model.chance import StatedChance
 from durak.model.events import Cards
+from durak.model.state import State
 from durak.rules import questions as q
 from durak.rules.book import Rulebook
 
@@ -23,11 +25,22 @@ class RevealedSeeds(NamedTuple):
     last_reveal: int
     open_round: Callable[[], Events]
 
-    def chance(self, book: Rulebook) -> Chance:
-        number = len(self.seeds) + 1
-        decks = {number: placeholder_deck(book, self.open_round())}
-        cuts = stated_cuts(self.open_round()) if number == 1 else ()
-        return StatedChance(self.seeds, decks, cuts)
+
+class RecordedChance(StatedChance):
+    """Ended rounds come from their seeds, and the round after them from its public events."""
+
+    def __init__(self, revealed: RevealedSeeds) -> None:
+        cuts = () if revealed.seeds else stated_cuts(revealed.open_round())
+        super().__init__(revealed.seeds, {}, cuts)
+        self._revealed = revealed
+        self._open_deck: Cards = ()
+
+    def deck(self, state: State, round_number: int) -> Cards:
+        if round_number != len(self._revealed.seeds) + 1:
+            return super().deck(state, round_number)
+        if not self._open_deck:  # made at the deal, since an early start changes how many play
+            self._open_deck = placeholder_deck(built_in_book(state), self._revealed.open_round())
+        return self._open_deck
 
 
 def stated_cuts(events: Events) -> list[Cards]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from durak.model.events import PlayerJoined
+from durak.model.events import PlayerJoined, Seats
 from durak_api.audit.format.signed_moves import BadPlayerKey, checked_public_key
 from durak_api.audit.report import CheckFailed, UnreadableRecord
 
@@ -31,11 +31,16 @@ def read_pins(given: PlayerKeys) -> list[PlayerKeyPin]:
     return pins
 
 
-def check_pins(pins: Iterable[PlayerKeyPin], players: Sequence[PlayerJoined]) -> None:
+def check_pins(
+    pins: Iterable[PlayerKeyPin], players: Sequence[PlayerJoined], former_seats: Seats
+) -> None:
     """A record without the key fails, for that is just how one with a swapped key looks."""
     for pin in pins:
         if not any(map(pin.fits, players)):
-            raise CheckFailed(None, "player_key", _mismatch(pin, players))
+            detail = _mismatch(pin, players)
+            if pin.seat in former_seats and (now := former_seats.index(pin.seat)) != pin.seat:
+                detail += f" The host started early, and seat {pin.seat} became seat {now}."
+            raise CheckFailed(None, "player_key", detail)
 
 
 def _pin(text: object) -> PlayerKeyPin:

@@ -6,8 +6,17 @@ from typing import Any
 
 from durak.errors import InvalidInput
 from durak.model.actions import ACTION_OF_EVENT, CLAIM_TIMEOUT, Action, parse_action, parse_actions
-from durak.model.commands import Act, Cancel, Command, CreateGame, FreeSeat, Join
-from durak.model.options import resolve_options
+from durak.model.commands import (
+    Act,
+    Cancel,
+    Command,
+    CreateGame,
+    EnforceDeadline,
+    FreeSeat,
+    Join,
+    Start,
+)
+from durak.model.options import CLAIM, resolve_options
 from durak.model.position_input import parse_position
 from durak.model.state import State
 from durak.model.wire import parse_deals, parse_packs
@@ -29,7 +38,7 @@ def command_behind(
     if kind == "game_created":
         return _creation(data)
     if kind in ACTION_OF_EVENT:
-        return _action(kind, data, waited_ms)
+        return _action(kind, data, waited_ms, state)
     if kind == "action_signed" and state is not None:
         return _signed_action(data, waited_ms, state, latest)
     if kind == "player_joined":
@@ -38,6 +47,10 @@ def command_behind(
         return FreeSeat(_field(data, "seat", int), _field(data, "by_host", bool))
     if kind == "game_cancelled":
         return Cancel()
+    if kind == "game_started":
+        return Start()
+    if kind == "deadline_passed":
+        return EnforceDeadline(waited_ms)
     raise InvalidInput(f"No action has {kind!a:.40} as its consequence here.")
 
 
@@ -62,6 +75,8 @@ def _creation(data: _Data) -> CreateGame:
         parse_position(data["position"], options.deck_size) if "position" in data else None,
         hosted=data.get("hosted") is True,
         signatures=data.get("signatures") is True,
+        on_timeout=_field(data, "on_timeout", str) if "on_timeout" in data else CLAIM,
+        min_players=_field(data, "min_players", int) if "min_players" in data else None,
     )
 
 
@@ -75,12 +90,14 @@ def _join(data: _Data, is_hosted: bool) -> Join:
     return Join(_field(data, "name", str), entropy, bot=bot, seat=seat, public_key=key)
 
 
-def _action(kind: str, data: _Data, waited_ms: int) -> Act:
+def _action(kind: str, data: _Data, waited_ms: int, state: State | None) -> Act:
     if kind == "timed_out" or "claimed_by" in data:
         return Act(_field(data, "claimed_by", int), Action(CLAIM_TIMEOUT), waited_ms)
     cards = {"card": data.get("card"), "against": data.get("against")}
     action = parse_action({"type": ACTION_OF_EVENT[kind], **cards})
-    return Act(_field(data, "seat", int), action, waited_ms, by_stand_in=True)
+    seat = _field(data, "seat", int)
+    # The state says whom a bot plays for. The event's `rule` is only a claim, to be compared.
+    return Act(seat, action, waited_ms, by_stand_in=state is not None and state.has_stand_in(seat))
 
 
 def _signed_action(data: _Data, waited_ms: int, state: State, latest: Sequence[Entry]) -> Act:

@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from durak.engine.referee import book_of, built_in_book, decide
+from durak.engine.referee import book_of, decide
 from durak.errors import InvalidInput, PackError, Refusal
-from durak.model.chance import Chance, StatedChance
+from durak.model.chance import Chance
 from durak.model.events import ActionEvent, ActionSigned, Event, FirstAttackerChosen
 from durak.model.evolve import evolve
 from durak.model.state import State
@@ -15,13 +15,15 @@ from durak.rules import questions as q
 from durak_api.audit.format.chain import Entry, canonical
 from durak_api.audit.format.signed_moves import MOST_UNSEEN, BadPlayerKey
 from durak_api.audit.report import CheckFailed, Failure
-from durak_api.audit.verifier.placeholder_deck import Events, RevealedSeeds
+from durak_api.audit.verifier.missed_deadlines import MissedDeadlines
+from durak_api.audit.verifier.placeholder_deck import Events, RecordedChance, RevealedSeeds
 from durak_api.audit.verifier.recorded_commands import command_behind
 from durak_api.audit.verifier.roster import Roster
 from durak_api.audit.verifier.unchecked_events import unchecked_event
 from durak_api.util.times import format_time, parse_time
 
 _FROM_THE_DECK = ("dealer_chosen", "cards_dealt", "trump_revealed")
+_LEAD_TO_THE_DEAL = ("player_joined", "game_started")
 
 
 class RulesCheck:
@@ -35,10 +37,11 @@ class RulesCheck:
         self.state: State | None = None
         self.unchecked: str | None = None  # why events had to be taken on trust
         self.roster = Roster()
+        self.deadlines = MissedDeadlines()
         self._on_confirmed = on_confirmed
         self._latest = deque[Entry](maxlen=MOST_UNSEEN + 1)  # kept only where moves are signed
         self._seeds = chance if isinstance(chance, RevealedSeeds) else None
-        self._chance = StatedChance({}, {}) if isinstance(chance, RevealedSeeds) else chance
+        self._chance = RecordedChance(chance) if isinstance(chance, RevealedSeeds) else chance
 
     def run(self, events: Events, is_cut_short: Callable[[], bool]) -> Failure | None:
         """The first fault in events that have passed the chain check. None of them is kept.
@@ -72,8 +75,6 @@ class RulesCheck:
                     raise CheckFailed(version, check, detail, getattr(event, "rule", None))
                 self._confirm(event, recorded, action, is_cut_short)
             last_ms = at_ms
-            if action["version"] == 1 and self.state is not None and self._seeds is not None:
-                self._chance = self._seeds.chance(built_in_book(self.state))
 
     def _is_beyond_checking(self, version: int) -> bool:
         """A pack may judge a move by the hand, which placeholders would mislead."""
@@ -128,7 +129,7 @@ class RulesCheck:
         if not revealed and "private" in recorded and is_cut_short():
             expected["private"] = recorded["private"]
         if canonical(expected) != canonical(recorded):
-            is_misdealt = event.type in _FROM_THE_DECK and recorded["type"] != "player_joined"
+            is_misdealt = event.type in _FROM_THE_DECK and recorded["type"] not in _LEAD_TO_THE_DEAL
             check = "shuffle" if is_misdealt and revealed else "rules"
             check = "signed_move" if _is_signed_for(event, action) else check
             rule = getattr(event, "rule", None)
@@ -139,6 +140,7 @@ class RulesCheck:
         self.state = evolve(self.state, event)
         if self.state.setup.signatures:
             self._latest.append(Entry(self.state.version, recorded["at"], event, recorded["hash"]))
+        self.deadlines.note(event)
         self._on_confirmed(event)
 
     def _as_stated(self, event: FirstAttackerChosen, seat: object) -> FirstAttackerChosen:

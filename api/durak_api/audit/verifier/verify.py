@@ -90,16 +90,17 @@ def _verify(
     failure = failure or chain.failure
     if failure is not None or rules_check.state is None:
         return Verdict(Report(game, len(events), failure))
+    roster, deadlines = rules_check.roster, rules_check.deadlines
     try:
         signed = _check_signature(record, signed, rules_check.state, keys)
         earlier = [_check_receipt(receipt, game, events, keys) for receipt in receipts]
         if rules_check.unchecked is None:  # or else there is no roster, and no verdict
-            check_pins(pins, rules_check.roster.players)
+            check_pins(pins, roster.players, roster.former_seats)
     except CheckFailed as failed:
         return Verdict(Report(game, len(events), failed.failure))
     proved, not_proved = _findings(rules_check.state, signed, earlier, pinned=bool(keys))
-    proved += tuple(rules_check.roster.proved(rules_check.state, pins))
-    not_proved += tuple(rules_check.roster.not_proved(rules_check.state, pins))
+    proved += tuple(roster.proved(rules_check.state, pins, played_for=deadlines.away_moves))
+    not_proved += (*roster.not_proved(rules_check.state, pins), *deadlines.not_proved())
     return Verdict(Report(game, len(events), None, proved, not_proved), rules_check.unchecked)
 
 

@@ -28,11 +28,11 @@ def show_position(painter: Painter, view: View) -> None:
         elif you and you["seat"] == seat:
             hand = cards(you["hand"])
         marker = "> " if round and round["turn"] == seat else "  "
-        left = "left, " if player.get("left") else ""
+        absence = "left, " if player.get("left") else "away, " if player.get("away") else ""
         say(
             marker,
             name(player["name"]),
-            f" ({left}{_role(round, seat)}score {player['score']}): ",
+            f" ({absence}{_role(round, seat)}score {player['score']}): ",
             hand,
         )
     if round and round["table"]:

@@ -7,6 +7,8 @@ from rich.text import Text
 
 from durak.model.events import ROUND_OPENINGS
 from durak.model.wire import EventJson
+from durak.rules.chapters.deadlines import ABANDONED_RULE
+from durak.rules.chapters.turns import AWAY_MOVE_RULE
 from durak_api.cli.display.painter import Painter, counted, names
 from durak_api.cli.display.position import table_text
 from durak_api.util.printable import printable
@@ -17,7 +19,14 @@ _CARD_VERBS = {
     "transferred": "transfers with",
     "shown": "transfers by showing",
 }
-_BARE_VERBS = {"taken": "takes", "attack_ended": "ends the attack", "resigned": "resigns"}
+_BARE_VERBS = {
+    "taken": "takes",
+    "attack_ended": "ends the attack",
+    "resigned": "resigns",
+    "went_away": "is away",
+    "came_back": "comes back",
+}
+_ON_TIMEOUT = {"lose": ", a late player loses", "autoplay": ", a bot plays for a late player"}
 
 
 class Story:
@@ -26,13 +35,18 @@ class Story:
     def __init__(self, painter: Painter) -> None:
         self._painter = painter
         self._players: dict[int, str] = {}
+        self._as_joined: dict[int, str] = {}  # by the seats' numbers before any early start
         self._bouts, self._in_bout = 0, False
 
     def learn_names(self, events: Iterable[EventJson]) -> None:
-        """For events that will not be told."""
+        """For events that may not be told. It does no harm to tell them afterwards."""
         for event in events:
             if event["type"] == "player_joined":
-                self._players[event["data"]["seat"]] = event["data"]["name"]
+                seat = event["data"]["seat"]
+                self._players[seat] = self._as_joined[seat] = event["data"]["name"]
+            elif event["type"] == "game_started":
+                former_seats = event["data"]["former_seats"]
+                self._players = dict(enumerate(self._as_joined[seat] for seat in former_seats))
 
     def tell(self, event: EventJson) -> None:
         self.learn_names([event])
@@ -46,6 +60,8 @@ class Story:
         elif event["type"] == "bout_ended":
             self._in_bout = False
         for number, line in enumerate(self._lines(event)):
+            if event["rule"] == AWAY_MOVE_RULE:
+                line.append(" (away, so the bot moved)", "dim")
             self._painter.say((f"{'' if number else event['version']:>5}  ", "dim"), line)
 
     def tell_hand(self, seat: int, hand: Sequence[str]) -> None:
@@ -58,7 +74,7 @@ class Story:
 
         if "against" in data:
             yield line("  ", who, " beats ", card(data["against"]), " with ", card(data["card"]))
-        elif kind == "attack_ended" and "claimed_by" in data:
+        elif kind == "attack_ended" and event["rule"] not in (None, AWAY_MOVE_RULE):
             yield line("  ", who, " is late, and passes")
         elif kind in _CARD_VERBS:
             yield line("  ", who, f" {_CARD_VERBS[kind]} ", card(data["card"]))
@@ -75,10 +91,14 @@ class Story:
             yield line("  Out: ", self._names(*data["seats"]))
         elif kind == "timed_out":
             yield line("  ", who, " loses on time")
+        elif kind == "deadline_passed":  # its outcome names the seat, if one is at fault
+            yield line("  The deadline passes")
         elif kind == "game_created":
             rules = data["rules"]
             about = f"{rules['preset']}, {rules['players']} players, to {rules['points_to_win']}"
             about += "".join(f", with {p['name']} {p['version']}" for p in data.get("packs", ()))
+            about += _ON_TIMEOUT.get(str(data.get("on_timeout")), "")
+            about += f", may start with {data['min_players']}" if "min_players" in data else ""
             yield line(printable(f"Game {data['id']}: {about}" + ", arranged" * data["arranged"]))
         elif kind == "player_joined":
             yield line(who, f" takes seat {data['seat']}")
@@ -86,6 +106,9 @@ class Story:
             yield line(who, " is removed by the host" if data["by_host"] else " leaves the table")
         elif kind == "game_cancelled":
             yield line("The host cancels the game")
+        elif kind == "game_started":
+            seats = (line(self._names(seat), f" in seat {seat}") for seat in self._players)
+            yield line("The host starts early, with ", Text(", ").join(seats))
         elif kind == "dealer_chosen":
             for cut in data["cuts"]:
                 shown = (line(self._names(c["seat"]), " ", card(c["card"])) for c in cut)
@@ -103,6 +126,8 @@ class Story:
             yield from self._position(data)
         elif kind == "round_ended":
             yield line((f"Round {data['round']} ends. ", "bold"), self._result(event))
+        elif kind == "game_ended" and event["rule"] == ABANDONED_RULE:
+            yield line(("The game is abandoned. ", "bold"), "Everyone was away, so nobody wins.")
         elif kind == "game_ended":
             winners = self._names(*data["winners"]) or "nobody"
             yield line(("The game is over. ", "bold"), "Won by ", winners, ".")

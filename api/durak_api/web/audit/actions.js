@@ -9,7 +9,7 @@ const SPELLINGS = [
   `attack( ${CARD})+`,
   `defend ${CARD}( against ${CARD})?`,
   `(transfer|show) ${CARD}`,
-  "take|end_attack|resign|claim_timeout",
+  "take|end_attack|resign|claim_timeout|come_back",
 ];
 const ONE_SPELLING = new RegExp(`^(${SPELLINGS.join("|")})$`);
 const ACTION_OF_EVENT = new Map([
@@ -21,10 +21,14 @@ const ACTION_OF_EVENT = new Map([
   ["attack_ended", "end_attack"],
   ["resigned", "resign"],
   ["timed_out", "claim_timeout"],
+  ["came_back", "come_back"],
 ]);
 
 /** @param {Action} action */
-export const isMove = ({ type }) => type !== "resign" && type !== "claim_timeout";
+export const isMove = ({ type }) => !["resign", "claim_timeout", "come_back"].includes(type);
+
+/** @param {{rule: unknown}} event */
+export const isMarkedAway = ({ rule }) => rule === "bot-plays-for-away-player";
 
 /**
  * @param {unknown} words

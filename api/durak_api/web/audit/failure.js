@@ -3,17 +3,27 @@
 
 /**
  * An event that has passed the chain check. Nothing in `data` can be trusted yet.
- * @typedef {{version: number, type: string, hash: string, data: Record<string, unknown>}} Logged
+ * @typedef {object} Logged
+ * @property {number} version
+ * @property {string} type
+ * @property {unknown} at
+ * @property {unknown} rule
+ * @property {string} hash
+ * @property {Record<string, unknown>} data
  */
 
 /**
  * The `data` of `game_created`, as far as these checks read it.
  * @typedef {object} Setup
  * @property {string} id
+ * @property {number} rules_revision
  * @property {{players: number, order?: unknown, leaving?: unknown}} rules
  * @property {unknown} [seconds_per_move]
  * @property {unknown} [hosted]
  * @property {unknown} [signatures]
+ * @property {unknown} [position]
+ * @property {unknown} [on_timeout]
+ * @property {unknown} [min_players]
  */
 
 export class Failure extends Error {

@@ -34,11 +34,14 @@ export function readPins(playerKeys) {
  */
 export function checkPins(pins, seating) {
   for (const [seat, key] of pins) {
+    const now = seating.formerSeats.indexOf(seat);
+    const isMoved = now >= 0 && now !== seat;
+    const hint = isMoved ? ` The host started early, and seat ${seat} became seat ${now}.` : "";
     demand(
       seating.playerIn(seat)?.key === key,
       "player_key",
       null,
-      `Seat ${seat} does not have the key that was pinned for it.`,
+      `Seat ${seat} does not have the key that was pinned for it.${hint}`,
     );
   }
 }

@@ -12,15 +12,24 @@ export class Seating {
   #seated = new Map();
   #isCancelled = false;
   #setup;
-  wasSeatFreed = false;
+  /** @type {Set<unknown>} */
+  #freed = new Set();
+  wasSeatRetaken = false;
+  /** @type {number[]} the seats as they were numbered before an early start, if there was one */
+  formerSeats = [];
 
   /** @param {import("./failure.js").Setup} setup */
   constructor(setup) {
+    const { min_players: fewest, rules, hosted, position } = setup;
+    const mayStartEarly = setup.rules_revision >= 3 && hosted === true && position === undefined;
+    const fits = Number.isInteger(fewest) && Number(fewest) >= 2 && Number(fewest) <= rules.players;
+    const isSound = fewest === undefined || (mayStartEarly && fits);
+    demand(isSound, "rules", 1, "This table cannot start early.");
     this.#setup = setup;
   }
 
   get isFull() {
-    return this.#seated.size === this.#setup.rules.players;
+    return this.#seated.size === (this.formerSeats.length || this.#setup.rules.players);
   }
 
   get players() {
@@ -49,7 +58,9 @@ export class Seating {
     } else if (type === "player_left") {
       const isFreed = this.#isWaitingWithHost && this.#seated.delete(data.seat);
       demand(isFreed, "rules", version, "This seat cannot be freed now.");
-      this.wasSeatFreed = true;
+      this.#freed.add(data.seat);
+    } else if (type === "game_started") {
+      this.#start(event);
     } else if (type === "game_cancelled") {
       demand(this.#isWaitingWithHost, "rules", version, "This game cannot be cancelled now.");
       this.#isCancelled = true;
@@ -58,6 +69,21 @@ export class Seating {
 
   get #isWaitingWithHost() {
     return this.#setup.hosted === true && !this.isFull && !this.#isCancelled;
+  }
+
+  /** @param {Logged} event */
+  #start({ version, data }) {
+    const seats = this.players.map((player) => player.seat);
+    const hasEnough = seats.length >= Number(this.#setup.min_players);
+    demand(this.#isWaitingWithHost && hasEnough, "rules", version, "This game cannot start now.");
+    const isListed = JSON.stringify(data.former_seats) === JSON.stringify(seats);
+    demand(isListed, "rules", version, "These are not the seats that are taken, in order.");
+    const moved = [...this.#seated.values()].map((player) => ({
+      ...player,
+      seat: seats.indexOf(player.seat),
+    }));
+    this.#seated = new Map(moved.map((player) => [player.seat, player]));
+    this.formerSeats = seats;
   }
 
   /** @param {Logged} event */
@@ -85,5 +111,6 @@ export class Seating {
       );
     }
     this.#seated.set(seat, { seat, name, entropy, isBot, key });
+    this.wasSeatRetaken ||= this.#freed.has(seat);
   }
 }

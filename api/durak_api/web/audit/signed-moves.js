@@ -1,7 +1,7 @@
 // @ts-check
 // Signed moves, as docs/audit.md gives them. Whether an action was legal is not checked here.
 
-import { actionBehind, actionsIn, isMove, unbeatenAfter } from "./actions.js";
+import { actionBehind, actionsIn, isMarkedAway, isMove, unbeatenAfter } from "./actions.js";
 import { demand } from "./failure.js";
 
 /** @typedef {import("./failure.js").Logged} Logged */
@@ -31,18 +31,21 @@ export class SignedMoves {
   #unbeaten = [];
   #setup;
   #seating;
+  #deadlines;
   #events;
   #verifies;
 
   /**
    * @param {import("./failure.js").Setup} setup
    * @param {import("./seating.js").Seating} seating
+   * @param {import("./deadlines.js").Deadlines} deadlines it follows each event after this does
    * @param {Logged[]} events the whole log, of which only those already followed are read
    * @param {Verifies} verifies checks an Ed25519 signature
    */
-  constructor(setup, seating, events, verifies) {
+  constructor(setup, seating, deadlines, events, verifies) {
     this.#setup = setup;
     this.#seating = seating;
+    this.#deadlines = deadlines;
     this.#events = events;
     this.#verifies = verifies;
   }
@@ -56,10 +59,10 @@ export class SignedMoves {
     }
     const [due, action] = [this.#due.shift(), actionBehind(event)];
     if (due) {
-      const isDue = action && this.#isSame(due, action);
+      const isDue = action && this.#isSame(due, action) && !isMarkedAway(event);
       demand(isDue, CHECK, event.version, "This is not the action that was signed.");
     } else if (action) {
-      this.#checkUnsigned(action, event.version);
+      if (!this.#deadlines.awaitsOutcome) this.#checkUnsigned(action, event.version);
     } else if (event.type === "action_signed") {
       await this.#checkSigned(event);
     }
@@ -99,10 +102,10 @@ export class SignedMoves {
   #checkUnsigned(action, version) {
     const player = this.#seating.playerIn(action.seat);
     demand(player, "rules", version, "Nobody sits in the seat that acts.");
-    const isLeaversBot =
-      this.#setup.rules.leaving === "plays_on" && this.left.has(player.seat) && isMove(action);
+    const hasLeft = this.#setup.rules.leaving === "plays_on" && this.left.has(player.seat);
+    const isStandIn = (hasLeft || this.#deadlines.away.has(player.seat)) && isMove(action);
     demand(
-      player.key === undefined || isLeaversBot,
+      player.key === undefined || isStandIn,
       CHECK,
       version,
       `Seat ${player.seat} has a key, and did not sign this action.`,

@@ -29,6 +29,29 @@ export function receiptsForFile({ game, events }, chosen) {
 }
 
 /**
+ * The join that last took each seat of a game that started early, by its new number.
+ * @param {GameEvent[]} events
+ */
+function renumberedJoins(events) {
+  const joins = events.filter((event) => event?.type === "player_joined");
+  const seats = events.find((event) => event?.type === "game_started")?.data?.former_seats;
+  if (!Array.isArray(seats)) return undefined;
+  return seats.map((seat) => joins.findLast(({ data }) => data?.seat === seat));
+}
+
+/**
+ * An early start renumbers the seats, which this browser may not have seen. What it sent tells.
+ * @param {GameRecord} record whose chain may not be sound
+ * @param {Held} held
+ */
+export function seatInRecord({ events }, { seat, entropy, publicKey }) {
+  const found = renumberedJoins(events)?.findIndex(
+    (join) => join?.data.entropy === entropy && join?.data.public_key === publicKey,
+  );
+  return found === undefined || found < 0 ? seat : found;
+}
+
+/**
  * This browser's seats that the record has got as far as, and the join that last took each.
  * @param {GameRecord} record
  */
@@ -36,7 +59,9 @@ export function ownSeats({ game, events }) {
   /** @type {Held[]} */
   const seats = seatsIn(game);
   const isDealt = events.some(({ type }) => type === "dealer_chosen" || type === "position_set");
+  const renumbered = renumberedJoins(events);
   return seats.flatMap((held) => {
+    if (renumbered) return [{ held, joined: renumbered[seatInRecord({ game, events }, held)] }];
     const joins = events.filter((event) => event.type === "player_joined");
     const ofSeat = joins.filter(({ data }) => data.seat === held.seat);
     // Before the deal, the seat may yet go from an earlier player to this browser.

@@ -1,6 +1,6 @@
 // Checks a game's record, or a file, in this browser, and says what that did and did not prove.
 
-import { ownSeatFailure, ownSeats, receiptsForFile } from "../checking/evidence.js";
+import { ownSeatFailure, ownSeats, receiptsForFile, seatInRecord } from "../checking/evidence.js";
 import { button, download, el, field, fill, linkButton } from "../dom.js";
 import { t, tn } from "../i18n/translate.js";
 import { linkTo, recordLink } from "../links.js";
@@ -39,7 +39,7 @@ function ownKeys(record) {
   const signing = isRecord(record) ? seatsIn(record.game).filter((held) => held.publicKey) : [];
   const isDealt = signing.length && record.events.some((event) => event?.type === "cards_dealt");
   const pinned = isDealt ? signing : [];
-  return Object.fromEntries(pinned.map(({ seat, publicKey }) => [seat, publicKey]));
+  return Object.fromEntries(pinned.map((held) => [seatInRecord(record, held), held.publicKey]));
 }
 
 async function reportOn(record, keys, receipts) {

@@ -12,6 +12,7 @@ from durak.rules.questions import Deadline, Rules, Standing
 from durak.rules.rule import AUTOPLAYS, SERVER_KEEPS_TIME, Chapter, Condition
 
 chapter = Chapter("Deadlines", since_revision=3)
+ABANDONED_RULE = "deserted-game-is-abandoned"
 _CLOCKS_UNTIL_ABANDONED = 10
 _TWO = ["9C 7D", "JC 8D"]
 _THREE = [*_TWO, "9S 6S"]
@@ -251,7 +252,7 @@ def deserted_table_waits(standing: Standing) -> bool:
 
 
 @chapter.rule(
-    "deserted-game-is-abandoned",
+    ABANDONED_RULE,
     "When every person in the game has been away for ten clocks, it ends and nobody wins.",
     q.DEADLINE,
     when=AUTOPLAYS,
