@@ -1,47 +1,110 @@
-"""The backend in the docs, as it stands there, at a thousand tables."""
+"""The chat bot in the docs at four seats a table, beside the same bot asking for each view."""
 
-import subprocess
-import sys
+import queue
 import tempfile
+import threading
 import time
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
-from durak.model.actions import ACTION_OF_EVENT
-from durak_api import Client
-from durak_api.util.times import now_ms, parse_time
-from scripts.benchmark.load import percentile_ms
 from scripts.benchmark.run import Run
-from scripts.harness.documented import documented_backend
+from scripts.harness.group_chat import GroupChat, documented_bot, edited
 
-_TABLES = 1000
-_LONGEST_SECONDS = 900
+_SEATS = 4
+_TURNS = 5
+_GAMES = 48  # in each turn
+_LONGEST_SECONDS = 300
+_NOTE_REPLIES = """
+import functools, httpx
+replies = open("replies", "a", buffering=1)
+def note(reply):
+    replies.write(f"{reply.url.path.rpartition('/')[2]} {reply.status_code} {len(reply.read())}\\n")
+httpx.Client = functools.partial(httpx.Client, event_hooks={"response": [note]})
+"""
+_EACH_VIEW = """(
+    http.get(f"/games/{game}?seat={seat}").json() | {"reference": user}
+    for game, seat, user in dict.fromkeys(
+        (e["game"], e["seat"], e["reference"]) for e in page["events"] if "seat" in e
+    )
+)"""
+
+
+class _Cost(NamedTuple):
+    moves_a_second: float
+    requests: float  # this and the rest are for each move
+    feed_reads: float
+    kilobytes: float
 
 
 def backend(run: Run) -> Iterator[str]:
-    """A second reader of the same feed times each move from its date, since the backend is busy."""
-    tables, folder = run.sized(_TABLES), Path(tempfile.mkdtemp(dir=run.folder))
-    saved, delays, own_moves, events = folder / "keyring", [], 0, 0
-    with run.server() as server, Client(server.url) as client:
-        ring, cursor = client.keyring(), None
-        saved.write_text(ring.token)
-        command = [sys.executable, "-c", documented_backend(server.url), str(tables)]
-        began = time.perf_counter()
-        with subprocess.Popen(command, cwd=folder) as process:
-            while process.poll() is None:
-                if time.perf_counter() - began > _LONGEST_SECONDS:
-                    process.kill()
-                page, cursor = ring.events(cursor, wait=0.5)
-                moves = [event for event in page if event["type"] in ACTION_OF_EVENT]
-                delays += [(now_ms() - parse_time(move["at"])) / 1000 for move in moves]
-                own_moves += sum(move["data"]["seat"] == move["seat"] for move in moves)
-                events += len(page)
-        seconds = time.perf_counter() - began
-    if process.returncode:
-        raise RuntimeError("the backend did not finish its games")
-    yield (
-        f"a backend at {tables:,} tables: all played in {seconds:.0f} s, at "
-        f"{own_moves / seconds:,.0f} of its own moves and {events / seconds:,.0f} events a second; "
-        f"a move reaches the feed's reader in p50 {percentile_ms(delays, 0.5):.0f} ms, "
-        f"p99 {percentile_ms(delays, 0.99):.0f} ms"
+    with run.server() as server:
+        source = _NOTE_REPLIES + documented_bot(server.url)
+        older = edited(edited(source, '"views": True, ', ""), 'page["views"]', _EACH_VIEW)
+        ways = {"views in the feed": source, "a request for each view": older}
+        for chats in (1, 16):
+            costs: dict[str, list[_Cost]] = {way: [] for way in ways}
+            for _ in range(run.sized(_TURNS)):
+                for way, program in ways.items():
+                    costs[way].append(_cost(run, program, chats))
+            for way, turns in costs.items():
+                cost = _Cost(*map(median, zip(*turns, strict=True)))
+                yield (
+                    f"the chat bot in {chats} chats, {way}: {cost.moves_a_second:,.0f} moves a "
+                    f"second; a move takes {cost.requests:.2f} requests, {cost.feed_reads:.2f} "
+                    f"reads of the feed and {cost.kilobytes:.1f} KB"
+                )
+
+
+def _cost(run: Run, source: str, chats: int) -> _Cost:
+    """Setting tables up and reading statistics are counted too."""
+    folder = Path(tempfile.mkdtemp(dir=run.folder))
+    with GroupChat(source, folder) as bot:
+        watchdog = threading.Timer(_LONGEST_SECONDS, bot.kill)
+        watchdog.start()
+        try:
+            seconds = _play(bot, chats, games=max(chats, run.sized(_GAMES if chats > 1 else 8)))
+        finally:
+            watchdog.cancel()
+    replies = [line.split() for line in (folder / "replies").read_text().splitlines()]
+    counts = Counter((route, status) for route, status, _ in replies)
+    moves, reads = counts["actions", "200"], counts["events", "200"]
+    size = sum(int(length) for _, _, length in replies)
+    return _Cost(
+        moves / seconds, (len(replies) - reads) / moves, reads / moves, size / moves / 1000
     )
+
+
+def _play(bot: GroupChat, chats: int, games: int) -> float:
+    """Everyone presses their first button at once. Returns the seconds from the first deal."""
+    typed: queue.SimpleQueue[tuple[str, str, str] | None] = queue.SimpleQueue()
+
+    def type_all() -> None:  # apart from the reading, or two full pipes would wait for each other
+        for message in iter(typed.get, None):
+            bot.send(*message)
+
+    def start(chat: str) -> None:
+        for seat in range(_SEATS):
+            typed.put((chat, f"{chat} {seat}", "/join"))
+        typed.put((chat, f"{chat} 0", "/start"))
+
+    threading.Thread(target=type_all, daemon=True).start()
+    for number in range(chats):
+        start(f"chat-{number}")
+    began, ended, pressed = 0.0, 0, set[str]()
+    for message in bot.messages():
+        began = began or time.perf_counter()
+        chat, _, seat = message["to"].partition(" ")
+        if not seat:
+            ended += 1
+            if ended == games:
+                break
+            if ended + chats <= games:
+                start(chat)
+        elif (button := next(iter(message["buttons"].values()), None)) and button not in pressed:
+            pressed.add(button)
+            typed.put((chat, message["to"], button))
+    typed.put(None)
+    return time.perf_counter() - began

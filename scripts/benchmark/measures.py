@@ -1,6 +1,6 @@
 """The measures, by name. Each yields lines of the report."""
 
-from scripts.benchmark import backends, copying, lobby, neighbours, scale, speed
+from scripts.benchmark import backends, copying, lobby, neighbours, scale, self_running, speed
 from scripts.benchmark.strangers.measure import strangers, strangers_on_postgres
 
 MEASURES = {
@@ -13,6 +13,9 @@ MEASURES = {
         scale.streams,
         scale.many_streams,
         backends.backend,
+        self_running.running_clocks,
+        self_running.deadlines,
+        self_running.statistics,
         scale.growth,
         lobby.lobby,
         scale.verify,

@@ -23,7 +23,7 @@ _BOT_STEADY_SECONDS = 5
 _EXPERT_GAMES = 8
 
 
-def _others(replies: Sequence[float]) -> str:
+def others(replies: Sequence[float]) -> str:
     """The slowest is shown too: a stall holds only one move of each table, so p99 can miss it."""
     return (
         f"others at {OTHERS_RATE} moves a second: p99 {percentile_ms(replies, 0.99):.1f} ms, "
@@ -50,7 +50,7 @@ def _beside_long_game(
             replies += times
             seconds.append(took)
             peaks.append(peak_megabytes(worker_of(server)))
-    return f"{max(seconds):.1f} s, worker's peak {max(peaks):.0f} MB; {_others(replies)}"
+    return f"{max(seconds):.1f} s, worker's peak {max(peaks):.0f} MB; {others(replies)}"
 
 
 def cold_views(run: Run) -> Iterator[str]:
@@ -89,7 +89,7 @@ def bot_tables(run: Run) -> Iterator[str]:
         events, busy, seconds = (b - a for a, b in zip(before, await counters(), strict=True))
         return (
             f"{_BOT_TABLES} tables of bots: {events / seconds:,.0f} events a second and "
-            f"{busy / seconds:.0%} of a core; from their start, {_others(replies)}"
+            f"{busy / seconds:.0%} of a core; from their start, {others(replies)}"
         )
 
     with run.server() as server:

@@ -1,10 +1,7 @@
 import re
-import sqlite3
 import subprocess
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from itertools import islice
 
 import httpx
@@ -13,11 +10,9 @@ import pytest
 from durak import make_bot
 from durak.errors import DurakError
 from durak_api import ApiError, Client, verify
-from scripts.harness.documented import documented_backend
 from scripts.harness.server import DURAK, clean_env
 from tests.support.api import KNOWN_DEAL
 from tests.support.cli import durak
-from tests.support.sizes import sized
 from tests.support.together import eventually
 
 SHORT = {"preset": "podkidnoy", "points_to_win": 1, "deck_size": 24}
@@ -123,33 +118,6 @@ def test_a_swallowed_poll_and_a_swallowed_move_together_do_not_cost_a_seat_its_c
         leader.act("resign")
         assert playing.result(60)["winners"] == [1]
     assert len(network.seconds_lost) == 2 and sum(network.seconds_lost.values()) < 30
-
-
-@pytest.mark.bulk
-def test_the_documented_backend_is_killed_and_misses_or_repeats_no_event(shared_server, tmp_path):
-    tables, source = sized(6, full=25), documented_backend(shared_server.url)
-    assert len(source.splitlines()) < 40
-    command = [sys.executable, "-c", source, str(tables)]
-
-    def stored():
-        with closing(sqlite3.connect(tmp_path / "backend.db", timeout=10)) as db:
-            exists = db.execute("SELECT 1 FROM sqlite_master").fetchall()
-            return db.execute("SELECT game, version FROM events").fetchall() if exists else []
-
-    for enough in (1, 16 * tables):
-        with subprocess.Popen(command, cwd=tmp_path) as backend:
-            try:
-                eventually(lambda: len(stored()) >= enough, 120)
-                assert backend.poll() is None
-            finally:
-                backend.kill()
-    subprocess.run(command, cwd=tmp_path, check=True, timeout=200)
-    with Client(shared_server.url) as client:
-        games = list(client.keyring((tmp_path / "keyring").read_text()).games(status="finished"))
-    assert len(games) == tables
-    assert sorted(stored()) == sorted(
-        (game["id"], version) for game in games for version in range(1, game["version"] + 1)
-    )
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from itertools import islice
 
 import pytest
 
+from durak_api.service.live.feed_pages import PageSize
 from durak_api.service.live.presence import Presence
 from durak_api.store.read_models.feed_index import FeedIndex
 from tests.support.api import KNOWN_DEAL, on_one_store, problem
@@ -218,7 +219,9 @@ def test_an_event_that_comes_just_after_a_waiting_readers_look_is_not_slept_thro
 
     service.feeds.pages.read = read_and_then_create
     with ThreadPoolExecutor() as threads:
-        waiting = threads.submit(service.feeds.wait, "public", "start", 10, 3600, Presence())
+        waiting = threads.submit(
+            service.feeds.wait, "public", "start", PageSize(10), 3600, Presence()
+        )
         try:
             assert [event["type"] for event in waiting.result(30).events] == ["game_created"]
         finally:

@@ -21,13 +21,13 @@ from durak_api.service.access.tokens import token_hash
 from scripts.random_play import random_rules
 from tests.support.api import Api
 from tests.support.bounded import as_long_as
-from tests.support.hosting import bearer, keyring, try_join
+from tests.support.hosting import bearer, created_by, keyring, try_join
 from tests.support.knowledge import Knowledge
 from tests.support.sizes import sized
 
 _TIMINGS = re.compile(rb"^durak_\w+_(bucket|sum|created)\b.*\n", re.MULTILINE)
 _HEARTBEAT = b": heartbeat\n\n"
-_WITHOUT_A_BODY = ("free_seat", "cancel_game", "create_keyring")
+_WITHOUT_A_BODY = ("free_seat", "start_game", "cancel_game", "create_keyring")
 _REPLACING = ("replace_token", "replace_keyring_token")  # last, since the old token is then void
 _CUT = ("2S", "AS", "KS", "QS", "JS", "10S")  # seat 0 deals
 
@@ -113,6 +113,9 @@ def requests_for(app, table, version):
         "cursor": [f"9999999999999-{'0' * 32}", f"9999999999999-{'0' * 32}-0", "now", "start"],
         "seat": [0, 1],
         "your_turn": ["true", "false"],
+        "views": ["true"],
+        "reference": ["chat", "user 0", "user 1"],
+        "table_reference": ["chat"],
     }
     cards = ordered_deck(table.created["rules"]["deck_size"])
     bodies = {
@@ -164,10 +167,12 @@ def all_there_is(reply):
 def all_that_is_seen(api, rules, moves, reader):
     """At a table of revision 2 the reader is its host, or acts through a keyring."""
     hosted = rules.get("order") == "open" or rules.get("preset") == "classic"
-    table = api.create(rules=rules, visibility="public", seconds_per_move=60, hosted=hosted)
-    rings = [keyring(api) for _ in range(table.players)]
+    rings = [keyring(api) for _ in range(rules.get("players", 2))]
+    setup = {"rules": rules, "visibility": "public", "seconds_per_move": 60, "hosted": hosted}
+    table = created_by(api, rings[-1], reference="chat", **setup)
     for seat, ring in enumerate(rings):
-        assert try_join(table, ring, name=f"Player {seat}", entropy=f"entropy {seat}").is_success
+        person = {"name": f"Player {seat}", "entropy": f"entropy {seat}"}
+        assert try_join(table, ring, reference=f"user {seat}", **person).is_success
     seen = []
     for number, (seat, action) in enumerate(moves):
         reply = table.post(seat, action.to_json(), key=f"idempotency-{number}")
@@ -264,6 +269,15 @@ def test_hidden_cards_change_no_byte_on_any_route(twin_apis, rules, reader, roun
     tokens = [form for token in one.tokens.values() for form in (token, token_hash(token))]
     for hidden in (secret.hex(), *unrevealed, *tokens, "idempotency-", "sealed"):
         assert hidden not in everything
+
+    # A reference reaches only its own keyring, and only on that keyring's own routes.
+    for _, path, *_, content in (each for each in seen_one if len(each) > 2):
+        own = {f"user {reader}", "chat" if reader == one.players - 1 else ""}
+        shown = set(re.findall(r'"(user \d|chat)"', content.decode(errors="replace")))
+        assert shown <= (own if path.startswith("/v1/keyring/") else set()), path
+    if reader is not None:
+        with_views = [each[-1] for each in seen_one if len(each) > 2 and "views" in each[2]]
+        assert len(with_views) == 2 and all(b'"legal_actions"' in each for each in with_views)
 
 
 @pytest.mark.slow

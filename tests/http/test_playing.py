@@ -152,7 +152,7 @@ def test_the_rules_route_gives_exactly_the_rules_in_force(api):
         return {rule["id"] for rule in api.get("/v1/rules", params=query).json()["rules"]}
 
     game = api.create(rules={"defense": "any_card"}).id
-    assert ids(revision=2) == set(CATALOGUE)
+    assert ids(revision=3) == set(CATALOGUE)
     assert ids(game=game) ^ ids(preset="basic") == {"any-card-blocks", "defense-must-beat"}
     assert "no-transfers" in ids(preset="podkidnoy") - ids(preset="perevodnoy")
     problem(api.get("/v1/rules", params={"game": "0" * 32}), 404, "game_not_found")

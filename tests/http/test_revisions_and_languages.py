@@ -54,7 +54,7 @@ def test_presets_and_rules_are_listed_for_the_revision_asked_for(api):
     def ids(query):
         return {rule["id"] for rule in api.get(f"/v1/rules?{query}").json()["rules"]}
 
-    assert ids("") < ids("revision=2") == set(CATALOGUE)
+    assert ids("") < ids("revision=2") < ids("revision=3") == set(CATALOGUE)
     assert "only-leader-leads" in ids("preset=classic") - ids("")
     assert api.get("/v1/rules/only-leader-leads").json()["examples"]
 

@@ -78,8 +78,8 @@ def test_the_audit_notices_each_kind_of_wrong_row_and_a_rebuild_mends_it(api, db
         ("keyring_lists", playing.id, "DELETE FROM durak_keyring_seats WHERE id = ?"),
         ("keyring_lists", waiting.id, "UPDATE durak_keyring_seats SET seat = 2 WHERE id = ?"),
         ("feeds", playing.id, "DELETE FROM durak_feeds WHERE place = 6 AND length(?) > 0"),
-        ("durak_feeds", None, "INSERT INTO durak_feeds VALUES (?, 1, 0)"),
-        ("durak_feeds", None, "INSERT INTO durak_feeds VALUES (?, 9999, 0)"),
+        ("durak_feeds", None, "INSERT INTO durak_feeds VALUES (?, 1, 0, NULL)"),
+        ("durak_feeds", None, "INSERT INTO durak_feeds VALUES (?, 9999, 0, NULL)"),
         ("durak_lobby", None, "INSERT INTO durak_lobby VALUES (?, 1, 1, 'finished', '', '{}', 1)"),
     ]:
         sql(db, change, game or nowhere)

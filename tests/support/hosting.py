@@ -1,5 +1,6 @@
 """Hosted tables, keyrings and feeds, as tests use them."""
 
+from tests.support.api import Table
 from tests.support.bounded import as_long_as
 
 
@@ -13,6 +14,22 @@ def hosted(http, players=3, **body):
     table.host = bearer(table.created["host_token"])
     table.invitations = table.created.get("invitations")
     return table
+
+
+def created_by(http, ring, **body):
+    reply = http.post("/v1/games", json=body, headers=ring)
+    assert reply.status_code == 201, reply.text
+    return Table(http, reply.json())
+
+
+def start(table, headers=None):
+    return table.http.post(f"{table.url}/start", headers=headers or table.host)
+
+
+def listed(http, ring, **query):
+    reply = http.get("/v1/keyring/games", params=query, headers=ring)
+    assert reply.status_code == 200, reply.text
+    return reply.json()["games"]
 
 
 def try_join(table, headers=None, **body):
@@ -29,8 +46,8 @@ def invite(table, seat, headers=None, **body):
     return reply.json()
 
 
-def free(table, seat, headers):
-    return table.http.delete(f"{table.url}/players/{seat}", headers=headers)
+def free(table, seat, headers, **query):
+    return table.http.delete(f"{table.url}/players/{seat}", params=query, headers=headers)
 
 
 def keyring(http):
@@ -38,8 +55,8 @@ def keyring(http):
     return bearer(http.post("/v1/keyrings").json()["token"])
 
 
-def join_with(ring, table, name="Backend"):
-    reply = try_join(table, ring, name=name)
+def join_with(ring, table, name="Backend", **body):
+    reply = try_join(table, ring, name=name, **body)
     assert reply.status_code == 201, reply.text
     return reply.json()
 

@@ -10,7 +10,16 @@ from durak_api.store.migrations import STORE_FORMAT
 
 ERRORS = (sqlite3.Error, psycopg.Error)
 READ_MODELS = [
-    f"durak_{name}" for name in ("lobby", "lobby_names", "bot_turns", "keyring_seats", "feeds")
+    f"durak_{name}"
+    for name in (
+        "lobby",
+        "lobby_names",
+        "bot_turns",
+        "keyring_seats",
+        "feeds",
+        "deadlines",
+        "keyring_stats",
+    )
 ]
 
 

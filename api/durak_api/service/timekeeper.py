@@ -23,7 +23,7 @@ from durak_api.store.recorder import Store
 
 logger = logging.getLogger("durak.timekeeper")
 _TICK_SECONDS = 0.2
-_GRACE_SECONDS = 0.2  # for a move that came in time, and is still on its way to the store
+_GRACE_SECONDS = 0.2  # for a move that reached another process in time, and is not yet stored
 _RETRY_MS = 60_000  # for a game that is damaged, or whose rule pack has failed
 _SOON_MS = 500
 _PAGE = 50
@@ -94,6 +94,8 @@ class Timekeeper:
         deadline = self._deadline_of(clock)
         if deadline >= now:  # an outage has put it off
             return deadlines.postpone(clock, deadline)
+        if self._games.has_action_under_way(clock.game, arrived_by_ms=deadline):
+            return deadlines.postpone(clock, now + _SOON_MS)
         try:
             self._enforce(clock)
         except (StoreUnavailable, Diverged):

@@ -86,6 +86,7 @@ def _commands(games: HeavyGames) -> Iterator[Case]:
         sent = [request(f"GET {path}")] * _MOST_STREAMS + [joins[0], leaves[0]] * 10_000
         title = f"commands that wake {_MOST_STREAMS} readers of {what}"
         yield Case(title, sent, (200, 201, 409), _MOST_STREAMS + 1)
+    yield Case("start: refused", _each("POST {}/start", games.waiting), (409,))
     yield Case("cancel", _each("DELETE {}", games.waiting), (200, 409))
     yield Case("see a rematch", _each("GET {}/rematch", games.ended))
     yield Case("join a rematch", _each("POST {}/rematch", games.ended), (201, 409))
@@ -113,6 +114,8 @@ def _lists_and_feeds(keyring: str) -> Iterator[Case]:
     lobby = f"GET /v1/games?limit=100&revision=2&player={quote(WIDE_NAME)}"
     yield Case("the lobby", [request(lobby)])
     yield Case("a keyring's games", [request("GET /v1/keyring/games?limit=100", keyring)])
+    yield Case("a keyring's statistics", [request("GET /v1/keyring/stats?limit=100", keyring)])
+    yield Case("a feed with views", [request("GET /v1/keyring/events?views=true", keyring)])
     for prefix, token in (("/v1", None), ("/v1/keyring", keyring)):
         yield Case(f"{prefix}/events", [request(f"GET {prefix}/events", token)])
         stream = request(f"GET {prefix}/stream", token)

@@ -57,6 +57,7 @@ class Sender(NamedTuple):
 class Games:
     def __init__(self, commits: Committer, clock: TurnClock, clock_and_luck: ClockAndLuck) -> None:
         self._commits, self._clock, self._clock_and_luck = commits, clock, clock_and_luck
+        self._under_way: dict[object, tuple[str, int]] = {}  # each action's game and arrival
 
     def act(
         self,
@@ -89,8 +90,18 @@ class Games:
         # Whoever had a hosted seat before must not use up its keys.
         since = f" since {sender.holder.since}" if game.state.setup.hosted else ""
         scope = f"seat {sender.holder.joined_as}{since}"
-        idempotency = self._commits.idempotency_record(sender.request, game.id, scope)
-        return self._commits.run(game, choose, idempotency, sender.authorization)
+        ticket = object()
+        self._under_way[ticket] = game.id, self._clock_and_luck.now_ms()
+        try:
+            idempotency = self._commits.idempotency_record(sender.request, game.id, scope)
+            return self._commits.run(game, choose, idempotency, sender.authorization)
+        finally:
+            del self._under_way[ticket]
+
+    def has_action_under_way(self, game_id: str, arrived_by_ms: int) -> bool:
+        """In this process. Later actions do not count, or a stream of them could stop the clock."""
+        actions = list(self._under_way.values())
+        return any(game == game_id and arrival <= arrived_by_ms for game, arrival in actions)
 
     def enforce_deadline(self, game: CachedGame, version: int) -> None:
         """The server's own command. It expects a version, so it lands once whoever tries."""

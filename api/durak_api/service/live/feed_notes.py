@@ -2,8 +2,10 @@
 
 from typing import Any
 
-from durak_api.application.events import DurakEvent, secrets_of
+from durak_api.application.app import DurakApplication
+from durak_api.application.events import UNREADABLE, DurakEvent, secrets_of
 from durak_api.service.lists.keyring_games import reference_fields
+from durak_api.store.errors import Damaged
 from durak_api.store.read_models.keyring_seats import NO_SEAT, seats_in
 from durak_api.store.recorder import Store
 from durak_api.store.references import OF_THE_TABLE, references_in
@@ -26,11 +28,14 @@ class ReferenceReader:
         return reference_fields(own, given.get(OF_THE_TABLE))
 
 
-def rematch_notices(store: Store, keyring: str, event: DurakEvent) -> list[dict[str, Any]]:
+def rematch_notices(app: DurakApplication, keyring: str, event: DurakEvent) -> list[dict[str, Any]]:
     """`event` is the rematch's first join by a person, or the last person's leaving."""
-    old_game, is_offer = secrets_of(event).get("rematch_of"), event.type == "player_joined"
-    if old_game is None:  # the event is damaged
+    try:
+        [with_secrets] = app.raw_events.read(event.originator_id, event.originator_version - 1, 1)
+        old_game = secrets_of(with_secrets)["rematch_of"]
+    except (Damaged, *UNREADABLE):  # one damaged game must not stop a feed for all
         return []
+    is_offer = event.type == "player_joined"
     not_told = (NO_SEAT, event.data.get("seat")) if is_offer else (NO_SEAT,)
     return [
         {
@@ -40,6 +45,6 @@ def rematch_notices(store: Store, keyring: str, event: DurakEvent) -> list[dict[
             "seat": seat,
             **reference_fields(*references),
         }
-        for seat, *references in store.query(seats_in(old_game, keyring))
+        for seat, *references in app.recorder.query(seats_in(old_game, keyring))
         if seat not in not_told
     ]

@@ -76,7 +76,7 @@ class FeedPages:
             game, after_it = event.originator_id, item.cursor(event.originator_version)
             if item.seat == REMATCH_NOTICE:
                 # It does not count as an event: to older programs an empty page is the last.
-                rematches += rematch_notices(store, feed, event)
+                rematches += rematch_notices(self._app, feed, event)
             elif game not in games and len(games) == size.games:
                 break
             else:

@@ -1,0 +1,89 @@
+"""The bot in docs/backends.md, as it stands there."""
+
+from collections import Counter
+
+import pytest
+
+from durak_api import verify
+from scripts.harness.group_chat import GroupChat, documented_bot, edited
+from tests.support.api import Http
+from tests.support.hosting import bearer
+
+CHAT = "chat-7"
+
+
+@pytest.fixture
+def source(shared_server):
+    return documented_bot(shared_server.url)
+
+
+def start_with(chat, *users):
+    for user in users:
+        chat.send(CHAT, user, "/join")
+    chat.send(CHAT, users[0], "/start")
+
+
+def press_buttons(chat, users, most=None):
+    """Until the bot speaks to the whole chat, or so many have been pressed."""
+    pressed = set()
+    for message in chat.messages():
+        if message["to"] == CHAT:
+            return message["text"]
+        button = next(iter(message["buttons"].values()), None)
+        if message["to"] in users and button is not None and button not in pressed:
+            chat.send(CHAT, message["to"], button)
+            pressed.add(button)
+            if len(pressed) == most:
+                break
+    return None
+
+
+def test_it_is_short_and_has_no_timer_or_client_library(source):
+    assert len(source.splitlines()) < 60
+    assert not any(word in source for word in ("import durak", "from durak", "sleep", "Timer"))
+
+
+def test_it_outlives_an_absent_player_and_a_kill_and_names_the_durak(
+    source, shared_server, tmp_path
+):
+    source = edited(source, '"seconds_per_move": 60', '"seconds_per_move": 3')
+    with GroupChat(source, tmp_path) as chat:
+        start_with(chat, "ann", "bob", "ann", "cem")  # cem joins, and is never heard from again
+        assert press_buttons(chat, ("ann", "bob"), most=6) is None
+    with GroupChat(source, tmp_path) as chat:
+        press_buttons(chat, ("ann", "bob"))
+        start_with(chat, "ann", "bob")
+        said = press_buttons(chat, ("ann", "bob"))
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["cursor", "keyring"]
+
+    with Http(shared_server.url) as http:
+        ring = bearer((tmp_path / "keyring").read_text())
+        listed = http.get("/v1/keyring/games", headers=ring).json()["games"]
+        games = {each["id"]: [p["name"] for p in each["players"]] for each in reversed(listed)}
+        records = [http.get(f"/v1/games/{game}/record").json() for game in games]
+    assert list(games.values()) == [["ann", "bob", "cem"], ["ann", "bob"]]
+    assert all(verify(record).valid for record in records)
+    rules = Counter((e["data"].get("seat"), e["rule"]) for e in records[0]["events"])
+    assert rules[2, "bot-plays-for-away-player"] > 0
+
+    losses = Counter()
+    for names, record in zip(games.values(), records, strict=True):
+        assert record["events"][-1]["data"]["winners"]
+        for ended in (e["data"] for e in record["events"] if e["type"] == "round_ended"):
+            losses.update(names[seat] for seat in ended["losers"])
+    most = max(losses.values())
+    assert said in [
+        f"{name} has been the durak most often: {most}." for name in losses if losses[name] == most
+    ]
+
+
+def test_one_persons_button_does_nothing_for_another(source, tmp_path):
+    with GroupChat(source, tmp_path) as chat:
+        start_with(chat, "ann", "bob")
+        first = next(message for message in chat.messages() if message["buttons"])
+        [(label, button), *_], owner = first["buttons"].items(), first["to"]
+        stolen = list(first["buttons"].values())[-1]
+        chat.send(CHAT, "bob" if owner == "ann" else "ann", stolen)
+        chat.send(CHAT, owner, button)
+        after = next(m["text"] for m in chat.messages() if m["text"].startswith("Table: [{"))
+    assert stolen != button and label.removeprefix("attack ") in after.partition("Trump")[0]
