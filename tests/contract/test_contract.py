@@ -17,7 +17,17 @@ from scripts.contract.links import LINKS
 from scripts.generate import GENERATED, ROOT
 from scripts.random_play import random_rules
 from tests.support.api import KNOWN_DEAL, deal_of, on_one_store
-from tests.support.hosting import free, hosted, invite, keyring, page, try_join
+from tests.support.hosting import (
+    created_by,
+    free,
+    hosted,
+    invite,
+    join_with,
+    keyring,
+    page,
+    start,
+    try_join,
+)
 from tests.support.signing import public_key, signed
 
 CONTRACT = ROOT / "openapi.yaml"
@@ -80,9 +90,34 @@ def test_responses_have_the_fields_of_their_schemas_and_no_others(api):
     assert listed["games"] and keyrings.KeyringGameList().validate(listed) == {}
     assert feeds.FeedPage().validate(page(api, ring)) == {}
     seen |= {event["type"] for event in page(api, ring)["events"] + table.events()}
+    seen |= events_of_a_table_that_runs_itself(api)
     for path, schema in (("presets", catalogue.PresetList), ("rules", catalogue.RuleList)):
-        assert schema().validate(api.get(f"/v1/{path}?revision=2").json()) == {}
+        assert schema().validate(api.get(f"/v1/{path}?revision=3").json()) == {}
     assert seen == EVENT_CLASSES.keys()
+
+
+def events_of_a_table_that_runs_itself(api):
+    ring, clock = keyring(api), {"seconds_per_move": 60, "on_timeout": "autoplay"}
+    setup = {"hosted": True, "rules": {"players": 3}, "min_players": 2, "reference": "chat"}
+    table = created_by(api, ring, **setup, **clock)
+    lists = [api.get("/v1/keyring/games", headers=ring).json()]
+    for user in ("ann", "bob"):
+        join_with(ring, table, reference=user)
+    started = start(table, ring).json()
+    assert games.Game().validate(started) == {}
+    api.skip(61)
+    api.service.timekeeper.tick()
+    lists.append(api.get("/v1/keyring/games", headers=ring).json())
+    table.act(started["round"]["turn"], "come_back")
+    table.act(0, "resign")
+    api.post(f"{table.url}/rematch?seat=0", headers=ring)
+    news = page(api, ring, views="true")
+    assert news["views"] and news["rematches"] and feeds.FeedPage().validate(news) == {}
+    assert [keyrings.KeyringGameList().validate(each) for each in lists] == [{}, {}]
+    stats = api.get("/v1/keyring/stats", headers=ring).json()
+    assert stats["players"] and keyrings.KeyringStats().validate(stats) == {}
+    assert audit.Record().validate(table.read("/record")) == {}
+    return {event["type"] for event in news["events"]}
 
 
 def test_response_schemas_and_growing_enums_are_open_and_request_schemas_closed():

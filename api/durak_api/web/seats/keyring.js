@@ -38,14 +38,17 @@ export async function withKeyring(client, work) {
  * One page from each keyring. One that the server does not know is kept, in case it is restored.
  * @param {Api} client
  * @param {Record<string, unknown>} query
- * @returns {Promise<{ entry: KeyringGame, token: string }[]>}
+ * @returns {Promise<{ entry: KeyringGame & { seat: number }, token: string }[]>}
  */
 export async function keyringGames(client, query) {
   const pages = keyrings().map(async (token) => {
     try {
       /** @type {Replies["keyringGames"]} */
       const { games } = await client.as(token).get("keyring/games", query);
-      return games.map((entry) => ({ entry, token }));
+      // The page creates no table with a keyring, so it has no use for entries without a seat.
+      return games.flatMap(({ seat, ...game }) =>
+        seat === null ? [] : [{ entry: { ...game, seat }, token }],
+      );
     } catch (error) {
       if (isUnauthorized(error)) return [];
       throw error;
