@@ -7,11 +7,11 @@ from typing import Any, Self
 import httpx
 
 from durak.engine.views import View
-from durak.model.options import resolve_options
-from durak.model.wire import EventJson, position_json
+from durak.model.wire import EventJson
 from durak_api.client.connection import Connection
 from durak_api.client.keyring import Keyring
 from durak_api.client.move_signer import parse_player_key
+from durak_api.client.new_game import new_game_body
 from durak_api.client.seat import Seat, seat_from_view, take_seat
 
 
@@ -58,22 +58,26 @@ class Client:
         position: Mapping[str, Any] | None = None,
         hosted: bool = False,
         signatures: bool = False,
+        on_timeout: str | None = None,
+        min_players: int | None = None,
     ) -> View:
         """`position` has the parts that `durak.Game.from_position` takes, in any of their forms.
 
-        The view of a `hosted` table has `host_token` and, if it is unlisted, `invitations`.
+        The view of a `hosted` table has `host_token` and, if it is unlisted, `invitations`. With
+        `min_players` its host may `start` early. `on_timeout` is `claim`, `lose` or `autoplay`.
         """
-        body: dict[str, Any] = {
-            "rules": {"preset": rules} if isinstance(rules, str) else dict(rules),
-            "visibility": visibility,
-            "seconds_per_move": seconds_per_move,
-            "deals": list(deals),
-        }
-        body |= {k: True for k, on in (("hosted", hosted), ("signatures", signatures)) if on}
-        if position is not None:
-            body["position"] = position_json(position, resolve_options(body["rules"]).deck_size)
-        asked = "" if self._revision is None else f"?revision={self._revision:d}"
-        view: View = self._connection.post(f"/v1/games{asked}", body)
+        body = new_game_body(
+            rules,
+            visibility=visibility,
+            seconds_per_move=seconds_per_move,
+            deals=deals,
+            position=position,
+            hosted=hosted,
+            signatures=signatures,
+            on_timeout=on_timeout,
+            min_players=min_players,
+        )
+        view: View = self._connection.post("/v1/games", body, revision=self._revision)
         return view
 
     def join(
@@ -106,10 +110,24 @@ class Client:
         body = {"bot": bot} if seat is None else {"bot": bot, "seat": seat}
         return int(self._connection.post(f"/v1/games/{game_id}/players", body, host_token)["seat"])
 
-    def free_seat(self, game_id: str, seat: int, host_token: str) -> str | None:
-        """As the host, remove a player before the deal. Returns any new invitation for the seat."""
-        freed = self._connection.delete(f"/v1/games/{game_id}/players/{seat:d}", host_token)
+    def free_seat(
+        self, game_id: str, seat: int, host_token: str, *, seen_version: int | None = None
+    ) -> str | None:
+        """As the host, remove a player before the deal. Returns any new invitation for the seat.
+
+        With `seen_version`, someone who took the seat after that version is not removed.
+        """
+        path = f"/v1/games/{game_id}/players/{seat:d}"
+        freed = self._connection.delete(path, host_token, seen_version=seen_version)
         return str(freed["invitation"]) if "invitation" in freed else None
+
+    def start(self, game_id: str, host_token: str) -> View:
+        """As the host, deal to those who are seated. Returns a spectator's view.
+
+        The table must have `min_players`. Its seats are numbered from 0 again.
+        """
+        view: View = self._connection.post(f"/v1/games/{game_id}/start", None, host_token)
+        return view
 
     def cancel(self, game_id: str, host_token: str) -> None:
         """As the host, cancel a table before the deal."""
@@ -124,7 +142,7 @@ class Client:
         """A new keyring, or the one that has this token."""
         if token is None:
             token = self._connection.post("/v1/keyrings", None)["token"]
-        return Keyring(self._connection, token)
+        return Keyring(self._connection, token, self._revision)
 
     def follow_all(self, cursor: str | None = None) -> Iterator[dict[str, Any]]:
         """Each event of every public game, once and in order, without end. Each has a `cursor`."""

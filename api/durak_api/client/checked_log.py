@@ -1,7 +1,7 @@
 """A signing seat's own copy of its game, so that it signs only what it has checked."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 
@@ -16,6 +16,9 @@ from durak_api.client.connection import ApiError, InconsistentReply
 from durak_api.client.cursor import Fetch
 from durak_api.client.view_check import evolve_as_seen, false_fields
 
+# Given a game's events up to some version: the number that the seat has then.
+SeatAfter = Callable[[Iterable[EventJson]], int]
+
 
 def stale_version_error(detail: str, version: int) -> ApiError:
     """What the server would answer, without a signature having been sent to it."""
@@ -25,8 +28,8 @@ def stale_version_error(detail: str, version: int) -> ApiError:
 class CheckedLog:
     """Its events always form one chain, whose hashes were all worked out here."""
 
-    def __init__(self, fetch: Fetch, seat: int) -> None:
-        self._fetch, self._seat = fetch, seat
+    def __init__(self, fetch: Fetch, seat_after: SeatAfter) -> None:
+        self._fetch, self._seat_after = fetch, seat_after
         self._events: list[EventJson] = []
         self._state: State | None = None  # after some of them
         self._lock = threading.Lock()  # one thread may follow the game while another acts
@@ -36,8 +39,11 @@ class CheckedLog:
         with self._lock, _distrusting_malformed_replies():
             self._join_on(deepcopy(events))
 
-    def require_true(self, view: View, follows: Seen | None = None) -> None:
-        """Raise unless the events up to the view's `hash` give it, and include `follows`."""
+    def require_true(self, view: View, follows: Seen | None = None) -> int:
+        """Raise unless the events up to the view's `hash` give it, and include `follows`.
+
+        Returns the seat's number in that view, as those events have it.
+        """
         with self._lock, _distrusting_malformed_replies():
             at = Seen(view["version"], view["hash"])
             self._read_up_to(at)
@@ -45,11 +51,13 @@ class CheckedLog:
                 if self._hash_at(seen.version) != seen.hash or seen.version > at.version:
                     detail = f"The game no longer has version {seen.version:d} as it was shown."
                     raise stale_version_error(detail, len(self._events))
-            if wrong := false_fields(view, self._state_at(view["version"]), self._seat):
+            seat = self._seat_after(self._events[: at.version])
+            if wrong := false_fields(view, self._state_at(at.version, seat), seat):
                 raise InconsistentReply(
                     f"The server's view of version {view['version']:d} differs from the game's "
                     f"events in {', '.join(wrong[:5])}, so nothing was signed."
                 )
+            return seat
 
     def _read_up_to(self, seen: Seen) -> None:
         if seen.version > len(self._events):
@@ -91,13 +99,13 @@ class CheckedLog:
             return GENESIS
         return self._events[version - 1]["hash"] if 0 < version <= len(self._events) else None
 
-    def _state_at(self, version: int) -> State:
+    def _state_at(self, version: int, seat: int) -> State:
         revision = self._events[0]["data"]["rules_revision"]
         if revision > CATALOGUE.newest_revision:
             raise InvalidInput(f"This client cannot check revision {revision:d} to sign: upgrade.")
         state = self._state if self._state and self._state.version <= version else None
         for event in self._events[state.version if state else 0 : version]:
-            state = evolve_as_seen(state, event, self._seat)
+            state = evolve_as_seen(state, event, seat)
         assert state is not None
         self._state = state
         return state

@@ -52,12 +52,11 @@ class Connection:
         self._http = http_client(checked_url(url), transport)
         self._timeout, self._patience = timeout, patience
         self.timeouts = Timeouts()
-        self._seat_query: dict[str, int | None] = {}
 
-    def for_seat(self, number: int | None, *, say_which: bool = False) -> Self:
-        """A copy with one seat's timeouts. A keyring must `say_which` seat it acts for."""
+    def with_own_timeouts(self) -> Self:
+        """A copy that can follow one seat's clock."""
         own = copy.copy(self)
-        own.timeouts, own._seat_query = Timeouts(number), {"seat": number} if say_which else {}
+        own.timeouts = Timeouts()
         return own
 
     def prefer_language(self, language: str) -> None:
@@ -69,20 +68,24 @@ class Connection:
         self._http.close()
 
     def get(self, path: str, token: str | None = None, **query: Any) -> Any:
-        given = {name: value for name, value in query.items() if value is not None}
-        params = given | self._seat_query
-        return self._send("GET", path, token, {}, given.get("wait", 0), params=params)
+        params = _given(query)
+        return self._send("GET", path, token, {}, params.get("wait", 0), params=params)
 
     def post(
-        self, path: str, body: object, token: str | None = None, idempotency_key: str | None = None
+        self,
+        path: str,
+        body: object,
+        token: str | None = None,
+        idempotency_key: str | None = None,
+        **query: Any,
     ) -> Any:
         """Every try carries the same idempotency key, so the request takes effect once."""
-        params = self._seat_query or None
         headers = _idempotency_header(idempotency_key)
-        return self._send("POST", path, token, headers, 0, json=body, params=params)
+        return self._send("POST", path, token, headers, 0, json=body, params=_given(query))
 
-    def delete(self, path: str, token: str) -> Any:
-        return self._send("DELETE", path, token, _idempotency_header(None), 0)
+    def delete(self, path: str, token: str, **query: Any) -> Any:
+        headers = _idempotency_header(None)
+        return self._send("DELETE", path, token, headers, 0, params=_given(query))
 
     def pages(self, path: str, token: str | None, **query: Any) -> Iterator[dict[str, Any]]:
         """The games of a listing, through every page."""
@@ -94,12 +97,12 @@ class Connection:
             query["cursor"] = page["next_cursor"]
 
     def events(
-        self, game_id: str, token: str | None, after: int, wait: float
+        self, game_id: str, token: str | None, after: int, wait: float, seat: int | None = None
     ) -> tuple[list[EventJson], int]:
         """All events after a version, waiting up to `wait` seconds, and the game's version."""
-        events: list[EventJson] = []
+        path, events = f"/v1/games/{game_id}/events", list[EventJson]()
         while True:
-            page = self.get(f"/v1/games/{game_id}/events", token, after=after, wait=wait)
+            page = self.get(path, token, after=after, wait=wait, seat=seat)
             events += page["events"]
             after += len(page["events"])
             if after >= page["version"]:
@@ -186,6 +189,10 @@ class Connection:
                 asked_to_wait + random.uniform(0, min(pause, allowed / 4) if allowed else pause)
             )
             pause = min(pause * 2, 2.0)
+
+
+def _given(query: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in query.items() if value is not None}
 
 
 def _idempotency_header(key: str | None) -> dict[str, str]:

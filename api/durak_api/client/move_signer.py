@@ -11,7 +11,7 @@ from durak.errors import InvalidInput
 from durak.model.actions import Action, actions_text
 from durak.model.wire import EventJson
 from durak_api.audit.format.signed_moves import Seen, move_message
-from durak_api.client.checked_log import CheckedLog, stale_version_error
+from durak_api.client.checked_log import CheckedLog, SeatAfter, stale_version_error
 from durak_api.client.cursor import Fetch
 
 
@@ -39,13 +39,13 @@ class MoveSigner:
         self,
         player_key: PlayerKey,
         game_id: str,
-        seat: int,
+        seat_after: SeatAfter,
         fetch: Fetch,
         fetch_view: Callable[[], View],
     ) -> None:
-        self._player_key, self._game_id, self._seat = player_key, game_id, seat
+        self._player_key, self._game_id = player_key, game_id
         self._fetch_view = fetch_view
-        self._log = CheckedLog(fetch, seat)
+        self._log = CheckedLog(fetch, seat_after)
         self._last_seen: View | Seen | None = None  # a view, or an event that came after it
 
     def note_view(self, view: View) -> None:
@@ -61,27 +61,30 @@ class MoveSigner:
         self, actions: Sequence[Action], version: int | None, bout: int | None
     ) -> dict[str, object]:
         """The fields that sign a request, which expects this version or bout if it names one."""
-        view = self._view_decided_on(actions[0], version, bout)
+        view, seat = self._view_decided_on(actions[0], version, bout)
         seen = Seen(view["version"], view["hash"])
-        signature = self._player_key.sign(self._game_id, self._seat, seen, actions_text(actions))
+        signature = self._player_key.sign(self._game_id, seat, seen, actions_text(actions))
         return {"signature": signature, "seen_version": seen.version}
 
-    def _view_decided_on(self, action: Action, version: int | None, bout: int | None) -> View:
+    def _view_decided_on(
+        self, action: Action, version: int | None, bout: int | None
+    ) -> tuple[View, int]:
+        """The view, and the number that the checked events give this seat in it."""
         seen = self._last_seen
         if isinstance(seen, dict):
-            self._log.require_true(seen)
+            seat = self._log.require_true(seen)
             names_a_position = version is not None or bout is not None
             if _is_at(seen, version, bout) if names_a_position else _offers(seen, action):
-                return seen
+                return seen, seat
         # The caller has decided without this view, so it is the newest position that is meant.
         view = self._fetch_view()
         if not _is_at(view, version, bout):  # a signature would hold where it is not meant
             detail = f"The game has moved on to version {view['version']}."
             raise stale_version_error(detail, view["version"])
         follows = Seen(seen["version"], seen["hash"]) if isinstance(seen, dict) else seen
-        self._log.require_true(view, follows)
+        seat = self._log.require_true(view, follows)
         self._last_seen = view  # so a repeat of the call signs nothing new
-        return view
+        return view, seat
 
 
 def _is_at(view: View, version: int | None, bout: int | None) -> bool:

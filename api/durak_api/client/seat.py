@@ -27,11 +27,17 @@ class Seat:
         token: str,
         key: PlayerKey | None = None,
         view: View | None = None,
+        since: int | None = None,
     ) -> None:
-        self.game_id, self.number = game_id, number
-        self._seat = SeatConnection(connection, game_id, number, token, key)
+        self.game_id = game_id
+        self._seat = SeatConnection(connection, game_id, number, since, token, key)
         if view is not None:
             self._seat.note_view(view)
+
+    @property
+    def number(self) -> int:
+        """As of this object's last request. It may change when the host starts early."""
+        return self._seat.number
 
     @property
     def token(self) -> str:
@@ -83,27 +89,31 @@ class Seat:
         """Let `bot(view, events)` choose every move of this seat, and return the final view.
 
         The bot is asked only on the seat's turn, in open play too. With `auto_pass` it is not asked
-        when it can only pass.
+        when it can only pass. A seat that is away comes back by itself.
         """
         return play_to_the_end(self._seat, bot, claim_timeouts, auto_pass)
 
     def leave(self) -> None:
         """Free this seat at a hosted table, before the deal."""
-        self._seat.connection.delete(f"{self._seat.path}/players/{self.number}", self.token)
+        self._seat.leave()
 
     def replace_token(self, *, key: str | None = None) -> str:
         """Get a new token, which this object then uses. The seat's old one stops working."""
-        path = f"{self._seat.path}/token"
-        self.token = str(self._seat.connection.post(path, None, self.token, key)["token"])
+        self.token = str(self._seat.post("/token", None, key)["token"])
         return self.token
 
-    def rematch(self, *, entropy: str | None = None, key: str | None = None) -> "Seat":
-        """Take this seat in the finished game's rematch, with the same signing key."""
+    def rematch(
+        self, *, entropy: str | None = None, key: str | None = None, reference: str | None = None
+    ) -> "Seat":
+        """Take this seat in the finished game's rematch, with the same signing key.
+
+        A keyring's seat keeps its `reference`, unless another is given.
+        """
         connection, player_key = self._seat.connection, self._seat.player_key
-        path = f"{self._seat.path}/rematch"
-        commitment = connection.get(path, self.token)["commitment"]
-        body = _join_fields(commitment, entropy, player_key)
-        joined = connection.post(path, body, self.token, key)
+        body = _join_fields(self._seat.get("/rematch")["commitment"], entropy, player_key)
+        if reference is not None:
+            body["reference"] = reference
+        joined = self._seat.post("/rematch", body, key)
         return seat_from_view(connection, joined["game"], joined["token"], player_key)
 
 
@@ -120,19 +130,23 @@ def take_seat(
     connection: Connection,
     game_id: str,
     given: Mapping[str, str | None],
-    bearer: str | None,
+    keyring_token: str | None,
     entropy: str | None,
     idempotency_key: str | None,
     player_key: PlayerKey | None,
 ) -> Seat:
-    """`given` is the name and any invitation."""
+    """`given` is the name, and any invitation and reference."""
     path = f"/v1/games/{game_id}"
-    view, joining = connection.get(path), connection.for_seat(None)
+    view, joining = connection.get(path), connection.with_own_timeouts()
     joining.timeouts.note_view(view)  # the last join may start this seat's clock
     body = {k: v for k, v in given.items() if v is not None}
     body |= _join_fields(view["commitment"], entropy, player_key)
-    joined = joining.post(f"{path}/players", body, bearer, idempotency_key)
-    return seat_from_view(connection, joined["game"], joined["token"], player_key)
+    joined = joining.post(f"{path}/players", body, keyring_token, idempotency_key)
+    seat = seat_from_view(connection, joined["game"], joined["token"], player_key)
+    if keyring_token is None:
+        return seat
+    since = joined["game"]["version"]
+    return Seat(connection, game_id, seat.number, keyring_token, player_key, since=since)
 
 
 def seat_from_view(

@@ -10,8 +10,7 @@ _SHORTEST_SECONDS = 0.25
 
 
 class Timeouts:
-    def __init__(self, seat: int | None = None) -> None:
-        self._seat = seat
+    def __init__(self) -> None:
         self._clock_seconds: int | None = None
         self._deadline_ms: int | None = None
         self._is_own_turn = False
@@ -20,7 +19,8 @@ class Timeouts:
         deadline = view.get("deadline")
         self._clock_seconds = None if view["status"] == "finished" else view["seconds_per_move"]
         self._deadline_ms = None if deadline is None else parse_time(deadline)
-        self._is_own_turn = view["round"] is not None and view["round"]["turn"] == self._seat
+        round, you = view["round"], view["you"]
+        self._is_own_turn = round is not None and you is not None and round["turn"] == you["seat"]
 
     def seconds_per_try(self, timed_out: int) -> float | None:
         """`None` with no clock. It grows with each try that `timed_out`, for slow networks."""

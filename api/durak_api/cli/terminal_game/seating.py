@@ -36,10 +36,10 @@ def resumable_seat(server: str | None, game: str | None, name: str | None) -> Sa
 
 
 def new_table(
-    client: Client, server: str | None, name: str, rules: Mapping[str, Any], **kind: bool
+    client: Client, server: str | None, name: str, rules: Mapping[str, Any], **table: Any
 ) -> SavedSeat:
-    """`kind` is `hosted` and `signatures`. A host sits in seat 0."""
-    view = client.create_game(rules, hosted=kind["hosted"], signatures=kind["signatures"])
+    """`table` is any further arguments of `Client.create_game`. A host sits in seat 0."""
+    view = client.create_game(rules, **table)
     saved = SavedSeat(server, view["id"], name, host_token=view.get("host_token"))
     own, *others = view.get("invitations") or [""]
     return replace(saved, invitation=own or None, links=[link_to(saved, each) for each in others])

@@ -1,8 +1,5 @@
 """A person at one seat: shows what happens, and asks for moves."""
 
-import select
-import sys
-
 from rich.text import Text
 
 from durak.engine.views import View
@@ -10,6 +7,7 @@ from durak.errors import InvalidInput, PackError
 from durak.model.actions import (
     ATTACK,
     CLAIM_TIMEOUT,
+    COME_BACK,
     DEFEND,
     END_ATTACK,
     RESIGN,
@@ -18,13 +16,20 @@ from durak.model.actions import (
     actions_json,
     parse_action,
 )
+from durak.model.options import CLAIM
 from durak.model.wire import EventJson
 from durak_api.cli.display.painter import Painter
 from durak_api.cli.display.position import show_position
 from durak_api.cli.display.story import Story
+from durak_api.cli.terminal_game.prompts import ask, ask_until
 from durak_api.cli.terminal_game.typed_moves import typed_actions
 from durak_api.client.api import Client
-from durak_api.client.autoplay import can_only_pass
+from durak_api.client.autoplay import (
+    can_only_pass,
+    is_away,
+    is_too_late_to_come_back,
+    was_overtaken,
+)
 from durak_api.client.connection import ApiError
 from durak_api.client.seat import Seat
 from durak_api.util.printable import printable, shown_name
@@ -35,14 +40,25 @@ _HELP = (
     "Also: t (take), e (end the attack), rules, resign, q (quit, and resume later)."
 )
 _OPEN_HELP = "Lead or add several cards as 9c 9d. Choose which attack to beat as 10d on 9d."
-_LOOK_SECONDS = 0.25
-_OVERTAKEN = ("signature-must-be-current", "signature-holds-in-bout")
+_AWAY = "You ran out of time, so you are away, and a bot plays your cards until you come back."
+_AWAY_PROMPT = "You are away. Press Enter to come back> "
+_MOVED_ON = "The game moved on first, so that was not played."
+_QUIT = ("q", "quit", "exit")
+_COMMANDS = (*_QUIT, "rules", RESIGN)
+_QUICK_LOOK_SECONDS, _SLOW_LOOK_SECONDS = 0.25, 1.0
 
 
 class Session:
-    def __init__(self, client: Client, seat: Seat, painter: Painter, auto_pass: bool) -> None:
+    def __init__(
+        self,
+        client: Client,
+        seat: Seat,
+        painter: Painter,
+        auto_pass: bool,
+        host_token: str | None = None,
+    ) -> None:
         self._client, self._seat, self._painter = client, seat, painter
-        self._auto_pass = auto_pass
+        self._auto_pass, self._host_token = auto_pass, host_token
 
     def run(self) -> None:
         """Return when the game is over. Raises `EOFError` if the player quits."""
@@ -52,7 +68,7 @@ class Session:
         self._painter.say((_HELP, "dim"))
         if view["rules"].get("order") == "open":
             self._painter.say((_OPEN_HELP, "dim"))
-        events = cursor.read()
+        events, was_away = cursor.read(), False
         while True:
             story.learn_names(events)
             for event in _worth_telling(events):
@@ -68,7 +84,16 @@ class Session:
             if any(each["seat"] == seat.number and each.get("left") for each in view["players"]):
                 self._painter.say("You have left, and the others play on.")
                 return
-            if self._auto_pass and can_only_pass(view) and _has_turn(view):
+            if is_away(view) and not was_away:
+                self._painter.say((_AWAY, "yellow"))
+            was_away = is_away(view)
+            if was_away:
+                self._offer_to_come_back(view)
+                events = cursor.read()
+            elif self._host_token is not None and _can_start(view):
+                self._offer_to_start(view, self._host_token)
+                events = cursor.read()
+            elif self._auto_pass and can_only_pass(view) and _has_turn(view):
                 self._pass(view)
                 events = cursor.read()
             elif view["you"] and view["you"]["legal_actions"]:
@@ -77,6 +102,34 @@ class Session:
             else:
                 with self._painter.console.status(_waiting_for(view)):
                     events = cursor.read(seat.seconds_to_wait())
+
+    def _offer_to_start(self, view: View, host_token: str) -> None:
+        taken = f"{len(view['players'])} of {view['rules']['players']} seats are taken."
+        prompt = f"{taken} Type start to deal now, or wait for more> "
+        typed = self._ask_until_news(prompt, view, _SLOW_LOOK_SECONDS)
+        if typed in _QUIT:
+            raise EOFError
+        if typed in ("start", "s"):
+            try:
+                self._client.start(view["id"], host_token)
+            except ApiError as error:
+                self._explain(error)
+
+    def _offer_to_come_back(self, view: View) -> None:
+        typed = self._ask_until_news(_AWAY_PROMPT, view, _SLOW_LOOK_SECONDS)
+        if typed is None:
+            return
+        # Whatever else was typed, such as a move that came too late, shows that the player is here.
+        wanted = self._choice(view, [], typed) if typed in _COMMANDS else [Action(COME_BACK)]
+        if not wanted:
+            return
+        try:
+            self._seat.view()  # so that a signature is not for a version that the bot has left
+            self._seat.act(wanted[0])
+        except ApiError as error:
+            if not is_too_late_to_come_back(error):
+                raise
+            self._painter.say((_MOVED_ON, "yellow"))
 
     def _take_turn(self, view: View, legal: list[ActionJson]) -> None:
         self._painter.say()
@@ -89,7 +142,9 @@ class Session:
         has_turn = _has_turn(view)
         while True:
             try:
-                typed = self._ask(_prompt(view)) if has_turn else self._ask_until_news(view)
+                typed = self._ask_for_a_move(view)
+                if typed is None:
+                    return
                 if actions := self._choice(view, legal, typed):
                     self._act(view, actions)
                     return
@@ -98,16 +153,18 @@ class Session:
             except InvalidInput:
                 self._painter.say(_HELP)
             except ApiError as error:
-                if error.code == "stale_version" or error.rule in _OVERTAKEN:
-                    self._painter.say(
-                        ("The game moved on first, so that was not played.", "yellow")
-                    )
+                if was_overtaken(error):
+                    self._painter.say((_MOVED_ON, "yellow"))
                     return
-                if error.rule is None:
-                    raise
-                self._painter.say(
-                    (printable(f"{error.problem['sentence']} [{error.rule}]"), "yellow")
-                )
+                self._explain(error)
+                if error.problem.get("legal_actions") in ([], [{"type": COME_BACK}]):
+                    return  # no other move would do, as when the deadline has passed
+
+    def _explain(self, error: ApiError) -> None:
+        """Raises it again unless a rule refused."""
+        if error.rule is None:
+            raise error
+        self._painter.say((printable(f"{error.problem['sentence']} [{error.rule}]"), "yellow"))
 
     def _pass(self, view: View) -> None:
         try:
@@ -125,7 +182,7 @@ class Session:
             self._seat.act(body, expected_version=view["version"])
 
     def _choice(self, view: View, legal: list[ActionJson], typed: str) -> list[Action]:
-        if typed in ("q", "quit", "exit"):
+        if typed in _QUIT:
             raise EOFError
         if not typed:
             return []
@@ -133,24 +190,34 @@ class Session:
             for rule in self._client.rules(view["id"]):
                 self._painter.say("- ", printable(rule["sentence"]))
             return []
-        if typed == RESIGN and self._ask(_resign_question(view)) not in ("y", "yes"):
+        if typed == RESIGN and ask(_resign_question(view)) not in ("y", "yes"):
             return []
         defending = view["round"] is not None and view["round"]["defender"] == self._seat.number
-        return typed_actions(typed, list(map(parse_action, legal)), defending, self._ask)
+        return typed_actions(typed, list(map(parse_action, legal)), defending, ask)
 
-    def _ask_until_news(self, view: View) -> str:
-        """Out of turn the game does not wait, so where it can, the question gives way to news."""
-        if sys.platform == "win32" or not sys.stdin.isatty():
-            return self._ask(_prompt(view))
-        print(_prompt(view), end="", flush=True)
-        while not select.select([sys.stdin], [], [], _LOOK_SECONDS)[0]:
-            if self._seat.events(view["version"]):
-                print()
-                return ""
-        return self._ask("")
+    def _ask_for_a_move(self, view: View) -> str | None:
+        """Out of turn the game does not wait, and nor does a server that keeps the time."""
+        if not _has_turn(view):
+            return self._ask_until_news(_prompt(view), view, _QUICK_LOOK_SECONDS)
+        deadline = view.get("deadline")
+        if deadline is None or view.get("on_timeout", CLAIM) == CLAIM:
+            return ask(_prompt(view))
+        return ask_until(
+            _prompt(view),
+            lambda: now_ms() >= parse_time(deadline) and self._has_news(view),
+            _QUICK_LOOK_SECONDS,
+        )
 
-    def _ask(self, prompt: str) -> str:
-        return input(printable(prompt)).strip().lower()
+    def _ask_until_news(self, prompt: str, view: View, look_seconds: float) -> str | None:
+        return ask_until(prompt, lambda: self._has_news(view), look_seconds)
+
+    def _has_news(self, view: View) -> bool:
+        return bool(self._seat.events(view["version"]))
+
+
+def _can_start(view: View) -> bool:
+    fewest = view.get("min_players")
+    return view["status"] == "waiting" and fewest is not None and len(view["players"]) >= fewest
 
 
 def _has_turn(view: View) -> bool:
