@@ -68,7 +68,7 @@ class Keyring:
         signing_key: str | None = None,
         reference: str | None = None,
     ) -> Seat:
-        """As `Client.join`, and this keyring gets the seat. `reference` is your id for the person."""
+        """As `Client.join`, with the seat on this keyring. `reference` is your id for a person."""
         given = {"name": name, "invitation": invitation, "reference": reference}
         player_key = parse_player_key(signing_key)
         return take_seat(self._connection, game_id, given, self.token, entropy, key, player_key)

@@ -87,7 +87,12 @@ class SeatConnection:
         # A keyring could free the seat of whoever has taken it since. A seat's token cannot.
         seen_version = None if self._stated_seat() is None else since
         path = f"{self.path}/players/{self.number}"
-        self.connection.delete(path, self.token, seen_version=seen_version)
+        try:
+            self.connection.delete(path, self.token, seen_version=seen_version)
+        except ApiError as error:
+            if seen_version is None or "seen_version" not in error.problem.get("errors", ()):
+                raise
+            self.connection.delete(path, self.token)  # an older server does not know the field
 
     def get(self, route: str, **query: Any) -> Any:
         path = self.path + route

@@ -50,9 +50,10 @@ class SeatNumber:
         with self._lock:
             if self._can_change is None:
                 self.note_view(self._connection.get(f"/v1/games/{self._game_id}"))
-            elif self._can_change and not self._is_final:
-                if newest is None or newest != self._read_to:
-                    self._read_events()
+                return
+            is_read = newest is not None and newest == self._read_to
+            if self._can_change and not self._is_final and not is_read:
+                self._read_events()
 
     def after(self, events: Iterable[EventJson]) -> int:
         """The number after these events. Raises as a seat's token would, if the seat was freed."""
