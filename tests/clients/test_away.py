@@ -38,7 +38,7 @@ def test_a_seat_comes_back_and_plays_on_from_the_moves_made_for_it(client, key):
         assert playing.result(60)["status"] == "finished"
 
     own = [event for event in absent.events() if event["data"].get("seat") == 0]
-    assert [e["rule"] for e in own if e["type"] == "attacked"][0] == "bot-plays-for-away-player"
+    assert next(e["rule"] for e in own if e["type"] == "attacked") == "bot-plays-for-away-player"
     assert any(e["type"] in ("attacked", "defended") and e["rule"] is None for e in own)
     signed = [e["data"]["action"] for e in own if e["type"] == "action_signed"]
     assert signed[:1] == (["come_back"] if key else [])

@@ -117,7 +117,7 @@ def test_a_keyrings_seat_leaves_at_a_server_that_does_not_know_seen_version(shar
     class OlderServer(httpx.HTTPTransport):
         def handle_request(self, request):
             if "seen_version" in request.url.params:
-                errors = {"seen_version": ["Unknown field."]}
+                errors = [{"field": "seen_version", "message": "Unknown field."}]
                 return httpx.Response(422, json={"code": "invalid_field", "errors": errors})
             return super().handle_request(request)
 

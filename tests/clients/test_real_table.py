@@ -3,7 +3,6 @@
 import json
 import os
 import pty
-import select
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -13,8 +12,8 @@ import pytest
 from durak import InvalidInput, make_bot
 from durak_api import ApiError, Client, verify
 from scripts.harness.server import DURAK, clean_env
+from tests.clients.screen import Screen
 from tests.support.api import deal_of
-from tests.support.bounded import as_long_as
 from tests.support.cli import durak
 from tests.support.together import eventually
 
@@ -97,21 +96,6 @@ def terminal(client, server, tmp_path, seat, *flags):
             process.kill()
             os.close(ours)
             os.close(theirs)
-
-
-class Screen:
-    def __init__(self, terminal):
-        self._terminal, self._unread = terminal, b""
-
-    def shows(self, text):
-        for _ in as_long_as(lambda: text.encode() not in self._unread):
-            assert select.select([self._terminal], [], [], 60)[0], self._unread.decode()
-            self._unread += os.read(self._terminal, 4096)
-        self._unread = self._unread.partition(text.encode())[2]
-
-    def answer(self, question, typed):
-        self.shows(question)
-        os.write(self._terminal, typed.encode() + b"\n")
 
 
 def test_a_person_leads_a_pair_and_leaves_a_game_that_goes_on(client, shared_server, tmp_path):

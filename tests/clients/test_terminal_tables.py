@@ -2,22 +2,19 @@
 
 import os
 import re
-import select
 import subprocess
-import sys
-import time
 from contextlib import contextmanager
 
 import pytest
 
 from durak_api import Client
 from scripts.harness.server import DURAK, clean_env
+from tests.clients.screen import Screen
 from tests.support.api import KNOWN_DEAL
 from tests.support.cli import durak
 from tests.support.together import eventually
 
 pytestmark = pytest.mark.timeout(120)
-needs_a_terminal = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 
 
 @pytest.fixture
@@ -36,23 +33,6 @@ def play(tmp_path):
     return run
 
 
-class Terminal:
-    def __init__(self, keyboard):
-        self._keyboard, self._unread = keyboard, b""
-
-    def type(self, line):
-        os.write(self._keyboard, f"{line}\n".encode())
-
-    def read_until(self, text):
-        give_up = time.monotonic() + 40
-        while text.encode() not in self._unread:
-            assert time.monotonic() < give_up, self._unread.decode(errors="replace")
-            if select.select([self._keyboard], [], [], 0.1)[0]:
-                self._unread += os.read(self._keyboard, 4096)
-        said, _, self._unread = self._unread.partition(text.encode())
-        return said.decode()
-
-
 @contextmanager
 def terminal(home, *arguments):
     ours, theirs = os.openpty()
@@ -60,7 +40,7 @@ def terminal(home, *arguments):
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
     with subprocess.Popen([*DURAK, "play", *arguments], env=env, **streams) as process:
         try:
-            yield Terminal(ours)
+            yield Screen(ours)
         finally:
             process.kill()
             os.close(ours)
@@ -76,25 +56,22 @@ def autoplay_table(client, **more):
     return game["id"], f"#/game/{game['id']}/invitation/{game['invitations'][0]}"
 
 
-@needs_a_terminal
 def test_a_host_is_offered_the_start_once_enough_have_come(client, shared_server, tmp_path):
     flags = ["--rule=players=4", "--min-players=2", "--clock=60", "--on-timeout=lose"]
     with terminal(tmp_path, shared_server.url, *flags) as host:
-        said = host.read_until("You can start once 2 players are seated.")
+        said = host.shows("You can start once 2 players are seated.")
         links = re.findall("/game/([0-9a-f]{32})/invitation/([a-z0-9]+)", said)
         id = links[0][0]
         client.join(id, "Anna", invitation=links[0][1])
-        host.read_until("2 of 4 seats are taken. Type start")
+        host.shows("2 of 4 seats are taken. Type start")
         boris = client.join(id, "Boris", invitation=links[2][1])
-        host.read_until("3 of 4 seats are taken. Type start")
-        host.type("start")
+        host.answer("3 of 4 seats are taken. Type start", "start")
         eventually(lambda: client.view(id)["status"] == "playing", 30)
     view = boris.view()
     assert [each["name"] for each in view["players"]] == ["Player", "Anna", "Boris"]
     assert (view["seconds_per_move"], view["on_timeout"]) == (60, "lose")
 
 
-@needs_a_terminal
 def test_a_guest_resumes_in_the_seat_that_the_start_has_given(
     client, shared_server, tmp_path, play
 ):
@@ -106,7 +83,7 @@ def test_a_guest_resumes_in_the_seat_that_the_start_has_given(
     client.join(id, "Gone", invitation=invitations[1]).leave()
     link = f"{shared_server.url}/#/game/{id}/invitation/{invitations[2]}"
     with terminal(tmp_path, link) as guest:
-        guest.read_until("Player takes seat 2")
+        guest.shows("Player takes seat 2")
     client.join(id, "Other", invitation=invitations[3])
     client.start(id, game["host_token"])
     output = play(link, typed="resign\ny\n")
@@ -114,14 +91,12 @@ def test_a_guest_resumes_in_the_seat_that_the_start_has_given(
     assert client.view(id)["winners"] == [1]
 
 
-@needs_a_terminal
 def test_a_late_player_is_told_so_and_comes_back_with_enter(client, shared_server, tmp_path):
     id, link = autoplay_table(client, signatures=True)
     with terminal(tmp_path, f"{shared_server.url}/{link}") as player:
-        player.read_until("Your move (")
-        player.read_until("You are away. Press Enter to come back> ")
-        player.type("")
-        player.read_until("Your move (")
+        player.shows("Your move (")
+        player.answer("You are away. Press Enter to come back> ", "")
+        player.shows("Your move (")
     assert "came_back" in (event["type"] for event in client.follow(id))
 
 
@@ -140,11 +115,10 @@ def test_a_move_typed_too_late_leads_to_the_same_prompt(client, shared_server, p
     assert "The clock does not stop" in output and client.view(id)["round"]["table"] == []
 
 
-@needs_a_terminal
 def test_a_game_with_no_server_keeps_the_time_too(tmp_path):
     with terminal(tmp_path, "--clock=1", "--on-timeout=lose") as player:
-        player.read_until("Player loses on time")
-        player.read_until("durak replay")
+        player.shows("Player loses on time")
+        player.shows("durak replay")
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,7 @@ class SeatConnection:
         try:
             self.connection.delete(path, self.token, seen_version=seen_version)
         except ApiError as error:
-            if seen_version is None or "seen_version" not in error.problem.get("errors", ()):
+            if [each["field"] for each in error.problem.get("errors", ())] != ["seen_version"]:
                 raise
             self.connection.delete(path, self.token)  # an older server does not know the field
 
