@@ -15,7 +15,7 @@ from scripts.harness.group_chat import GroupChat, documented_bot, edited
 
 _SEATS = 4
 _TURNS = 5
-_GAMES = 48  # in each turn
+_GAMES = 16  # in each turn
 _LONGEST_SECONDS = 300
 _NOTE_REPLIES = """
 import functools, httpx
@@ -65,7 +65,7 @@ def _cost(run: Run, source: str, chats: int) -> _Cost:
         watchdog = threading.Timer(_LONGEST_SECONDS, bot.kill)
         watchdog.start()
         try:
-            seconds = _play(bot, chats, games=max(chats, run.sized(_GAMES if chats > 1 else 8)))
+            seconds = _play(bot, chats, games=max(chats, run.sized(_GAMES if chats > 1 else 4)))
         finally:
             watchdog.cancel()
     replies = [line.split() for line in (folder / "replies").read_text().splitlines()]
