@@ -1,13 +1,16 @@
 """The bot in docs/backends.md, as it stands there."""
 
 from collections import Counter
+from itertools import islice, takewhile
 
 import pytest
 
 from durak_api import verify
 from scripts.harness.group_chat import GroupChat, documented_bot, edited
 from tests.support.api import Http
-from tests.support.hosting import bearer
+from tests.support.hosting import bearer, listed, page
+from tests.support.streams import messages
+from tests.support.together import eventually
 
 CHAT = "chat-7"
 
@@ -58,8 +61,7 @@ def test_it_outlives_an_absent_player_and_a_kill_and_names_the_durak(
 
     with Http(shared_server.url) as http:
         ring = bearer((tmp_path / "keyring").read_text())
-        listed = http.get("/v1/keyring/games", headers=ring).json()["games"]
-        games = {each["id"]: [p["name"] for p in each["players"]] for each in reversed(listed)}
+        games = {e["id"]: [p["name"] for p in e["players"]] for e in reversed(listed(http, ring))}
         records = [http.get(f"/v1/games/{game}/record").json() for game in games]
     assert list(games.values()) == [["ann", "bob", "cem"], ["ann", "bob"]]
     assert all(verify(record).valid for record in records)
@@ -87,3 +89,37 @@ def test_one_persons_button_does_nothing_for_another(source, tmp_path):
         chat.send(CHAT, owner, button)
         after = next(m["text"] for m in chat.messages() if m["text"].startswith("Table: [{"))
     assert stolen != button and label.removeprefix("attack ") in after.partition("Trump")[0]
+
+
+def test_it_reports_a_refused_table_and_keeps_listening(start_server, sqlite_db, tmp_path):
+    limits = {"DURAK_RATE_LIMIT": "on", "DURAK_CREATE_LIMIT": "2/hour"}  # a keyring and one table
+    with GroupChat(documented_bot(start_server(sqlite_db, env=limits).url), tmp_path) as chat:
+        chat.send(CHAT, "ann", "/join")
+        chat.send("another chat", "cem", "/join")
+        start_with(chat, "ann", "bob")
+        assert [message["to"] for message in islice(chat.messages(), 3)] == ["cem", "ann", "bob"]
+
+
+def test_a_private_chat_with_a_players_id_does_not_start_their_table(source, tmp_path):
+    with GroupChat(source, tmp_path) as chat:
+        chat.send(CHAT, "42", "/join")
+        chat.send(CHAT, "43", "/join")
+        chat.send("42", "42", "/start")
+        refusal = next(chat.messages())
+    assert (refusal["to"], refusal["buttons"]) == ("42", {}) and "Hand" not in refusal["text"]
+
+
+def test_it_names_no_durak_after_an_abandoned_game(source, shared_server, tmp_path):
+    source = edited(source, '"seconds_per_move": 60', '"seconds_per_move": 1')
+    with GroupChat(source, tmp_path) as chat, Http(shared_server.url) as http:
+        start_with(chat, "ann", "bob")
+        next(chat.messages())
+        ring = bearer((tmp_path / "keyring").read_text())
+        [game] = {each["id"] for each in listed(http, ring)}
+        with http.stream("GET", f"/v1/games/{game}/stream") as stream:
+            assert list(messages(stream))[-1]["data"]["winners"] == []
+        end = page(http, ring, cursor="now")["cursor"]
+        assert eventually(lambda: (tmp_path / "cursor").read_text() == end)
+        start_with(chat, "cem", "dee")
+        before = takewhile(lambda message: message["to"] != "cem", chat.messages())
+        assert {message["to"] for message in before} <= {"ann", "bob"}

@@ -3,7 +3,7 @@
 import pytest
 
 from durak_api import verify
-from tests.support.api import on_one_store, problem
+from tests.support.api import Http, on_one_store, problem
 from tests.support.cli import durak
 from tests.support.hosting import (
     bearer,
@@ -11,13 +11,14 @@ from tests.support.hosting import (
     free,
     hosted,
     invite,
+    join_with,
     keyring,
     listed,
     start,
     try_join,
     whole_feed,
 )
-from tests.support.streams import open_streams
+from tests.support.streams import messages, open_streams
 from tests.support.together import eventually, together
 
 
@@ -98,6 +99,33 @@ def test_a_keyring_never_sees_the_hand_that_gets_its_old_number(api, db):
     assert [each["seat"] for each in listed(api, ring)] == [0]
     problem(api.get(f"{table.url}?seat=1", headers=ring), 403, "forbidden")
     assert durak("audit", "--db", db).exit_code == 0
+
+
+@on_one_store
+def test_a_keyring_watches_a_table_that_it_named_but_does_not_host(api):
+    ring = keyring(api)
+    table = created_by(api, ring, reference="club")
+    assert api.get(table.url, headers=ring).json()["you"] is None
+    problem(api.get(table.url, headers=keyring(api)), 401, "unauthorized")
+
+
+@pytest.mark.parametrize("query", ["", "?seat=0"])
+def test_a_keyrings_streams_never_become_another_persons(shared_server, query):
+    with Http(shared_server.url) as http:
+        ring = keyring(http)
+        table = created_by(http, ring, hosted=True, rules={"players": 3}, min_players=2)
+        with http.stream("GET", f"{table.url}/stream", headers=ring) as spectators:
+            join_with(ring, table, "Ann")
+            with http.stream("GET", f"{table.url}/stream{query}", headers=ring) as anns:
+                free(table, 0, ring)
+                join_with(ring, table, "Bob")
+                try_join(table, ring, bot="steady")
+                start(table, ring)
+                table.act(0, "resign")
+                assert "cards_dealt" not in [event["type"] for event in messages(anns)]
+            watched = list(messages(spectators))
+    [dealt] = [event for event in watched if event["type"] == "cards_dealt"]
+    assert "private" not in dealt and watched[-1]["type"] == "game_ended"
 
 
 @on_one_store

@@ -144,6 +144,18 @@ def test_a_rematch_stays_while_anyone_sits_and_can_be_asked_for_again(api):
 
 
 @on_one_store
+def test_a_refused_rematch_leaves_no_table(api):
+    ring = keyring(api)
+    table, keyed = ended(api, [ring, keyring(api)]), ring | {"Idempotency-Key": "a-key-used-twice"}
+    url = f"{table.url}/rematch"
+    problem(api.post(url, json={"commitment": "0" * 64}, headers=keyed), 409, "rule_violation")
+    problem(api.post(url, json={}, headers=keyed), 409, "idempotency_key_reused")
+    problem(api.post(url, json={"reference": "x"}, headers=table.auth(1)), 409, "not_applicable")
+    assert table.read("/rematch", 0)["game"] is None
+    assert listed(api, ring, status="waiting") == []
+
+
+@on_one_store
 def test_a_rematch_can_be_cancelled_twenty_times(api):
     table = api.table(deals=KNOWN_DEAL)
     table.act(0, "resign")

@@ -114,10 +114,9 @@ def _follow(call: Call, client: Presence, after: int, hang_up: float) -> Iterato
 
 
 def _next_events(call: Call, after: int, limit: int) -> tuple[State, list[EventJson]]:
-    """The token is judged anew: during a wait it may be replaced, or its seat go to another."""
-    stated_at = call.caller.stated_at if call.caller else None  # an early start may renumber it
-    stated_seat = call.query.get("seat")
-    history, _, seat = call.service.access.reader(call.game, call.token, stated_seat, stated_at)
+    history, _, seat = call.service.access.same_reader(
+        call.game, call.token, call.caller, call.seat
+    )
     return history.state, history.events(history.state, seat, after, limit)
 
 

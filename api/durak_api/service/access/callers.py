@@ -28,6 +28,10 @@ class Caller(NamedTuple):
         by_keyring = self.keyring is not None and self.keyring == seating.host_keyring
         return by_keyring or self.token_hash == seating.host_hash
 
+    def created(self, history: History) -> bool:
+        creator = history.metadata.seating.creator
+        return creator is not None and creator.keyring == self.keyring
+
     def seats_in(self, game: CachedGame, history: History) -> list[int]:
         return [
             seat
@@ -47,9 +51,10 @@ class Caller(NamedTuple):
                 listed = " and ".join(map(str, sorted(seats)))
                 raise Problem("ambiguous_seat", f"This keyring has seats {listed}: add ?seat=.")
             return seats[0]
-        stated_at = self.stated_at or history.version
-        seat = history.metadata.seating.number_now(self.stated_seat, stated_at)
-        if seat is None or seat not in seats:
+        seating, stated_at = history.metadata.seating, self.stated_at or history.version
+        seat = seating.number_now(self.stated_seat, stated_at)
+        # A keyring may hold the seat again since then, but for another person.
+        if seat is None or seat not in seats or seating.holders[seat].since > stated_at:
             raise Problem("forbidden", f"This token does not hold seat {self.stated_seat}.")
         return seat
 
@@ -120,23 +125,32 @@ class Access:
         return AuthorizedRead(history, caller, caller.seat_in(game, history))
 
     def reader(
-        self,
-        game: CachedGame,
-        token: str | None,
-        stated_seat: int | None,
-        stated_at: int | None = None,
+        self, game: CachedGame, token: str | None, stated_seat: int | None
     ) -> AuthorizedRead:
-        """As `player`, where anyone may read. A host with no seat sees what a spectator does."""
+        """As `player`, where anyone may read. A table's creator with no seat is a spectator."""
         if token is None or Caller(token_hash(token)).is_host_of(game.history):
             return AuthorizedRead(game.history)
         history, caller = self._identified(game, token, stated_seat)
-        if (
-            stated_seat is None
-            and caller.is_host_of(history)
-            and not caller.seats_in(game, history)
-        ):
+        if stated_seat is None and caller.created(history) and not caller.seats_in(game, history):
             return AuthorizedRead(history)
-        caller = caller._replace(stated_at=stated_at or history.version)
+        caller = caller._replace(stated_at=history.version)
+        return AuthorizedRead(history, caller, caller.seat_in(game, history))
+
+    def same_reader(
+        self, game: CachedGame, token: str | None, caller: Caller | None, seat: int | None
+    ) -> AuthorizedRead:
+        """Judge again a token for which `reader` gave this caller and seat, as after a wait.
+
+        It may have been replaced since, and its seat renumbered or given to another person.
+        """
+        if token is None:
+            return AuthorizedRead(game.history)
+        if caller is None:
+            history = game.history
+            self.caller(token)  # raises for a keyring's replaced token
+            return AuthorizedRead(history)
+        history, _ = self._identified(game, token, seat)
+        caller = caller._replace(stated_seat=seat)
         return AuthorizedRead(history, caller, caller.seat_in(game, history))
 
     def _identified(

@@ -18,8 +18,8 @@ from durak.model.options import revision_of
 from durak_api.application.events import Secrets
 from durak_api.service.access.callers import Authorization
 from durak_api.service.commands.committing import Committer, Decision
-from durak_api.service.commands.idempotency import IdempotentRequest
-from durak_api.service.commands.tables import Joined, Tables, on_keyring
+from durak_api.service.commands.idempotency import IdempotencyRecord, IdempotentRequest
+from durak_api.service.commands.tables import Joined, Tables, keyring_to_keep, on_keyring
 from durak_api.service.problems import Problem
 from durak_api.service.state.cache import CachedGame, GameCache
 from durak_api.service.state.history import History
@@ -73,12 +73,15 @@ class Rematches:
         assert seat is not None
         command = Join(**{"name": old.state.players[seat].name, **chosen}, seat=seat)
         holder, scope = old.metadata.seating.holders[seat], f"join {seat}"
-        if reference is None and holder.has_reference and authorization.caller.keyring:
-            given = references_in(self._store, old.id, authorization.caller.keyring)
-            reference = given.get(holder.since)
+        keyring = keyring_to_keep(authorization.caller, reference)
+        if reference is None and holder.has_reference and keyring:
+            reference = references_in(self._store, old.id, keyring).get(holder.since)
         for plan in _plans_after(old):
-            game = self._find(plan) or self._create(old, plan, authorization, before_creating)
-            earlier = self._commits.idempotency_record(request, game.id, scope)
+            earlier = self._commits.idempotency_record(request, plan.id, scope)
+            if (game := self._find(plan)) is None:
+                setting = self._setting(old, plan)
+                self._require_admission(setting, command, plan, earlier)
+                game = self._create(setting, plan, authorization, before_creating)
             is_repeat = earlier is not None and earlier.stored() is not None
             admit = partial(_admitted, old, command, is_repeat)
             try:
@@ -99,9 +102,24 @@ class Rematches:
                 raise
             return None
 
+    def _require_admission(
+        self,
+        setting: Decision,
+        join: Join,
+        plan: RematchPlan,
+        idempotency: IdempotencyRecord | None,
+    ) -> None:
+        """Before the table is stored, so that a refused join leaves no empty one behind."""
+        if idempotency and (outcome := idempotency.stored()):
+            idempotency.recall(outcome)  # raises for a key that was refused before
+        try:
+            self._tables.decided(replay(setting.events), join, plan.secret)
+        except Problem as refusal:
+            self._commits.refuse_to_begin(refusal, idempotency)
+
     def _create(
         self,
-        old: History,
+        setting: Decision,
         plan: RematchPlan,
         authorization: Authorization,
         before_creating: Callable[[], None],
@@ -109,9 +127,7 @@ class Rematches:
         while True:
             before_creating()
             try:
-                self._commits.begin(
-                    plan.id, self._setting(old, plan), None, authorization.expected_versions()
-                )
+                self._commits.begin(plan.id, setting, None, authorization.expected_versions())
             except Conflict:  # another player asked at the same moment, or a token was replaced
                 authorization.confirm()
             if game := self._find(plan):

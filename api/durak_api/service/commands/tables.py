@@ -49,7 +49,7 @@ class Tables:
         **setup: Any,
     ) -> tuple[Committed, HostSecrets | None]:
         """`creator` is a keyring, and `setup` the fields of `CreateGame` that were chosen."""
-        keyring = _keyring_of(creator, reference)
+        keyring = keyring_to_keep(creator, reference)
         random_bytes = self._clock_and_luck.random_bytes
         game_id, secret = random_bytes(16).hex(), random_bytes(32)
         command = CreateGame(game_id, commitment=SeedChain(secret).commitment, **setup)
@@ -104,7 +104,7 @@ class Tables:
         if is_person:
             purpose = "token" if scope == "join" else f"{scope} token"
             token = derived_token(game.secret, purpose, self._nonce(idempotency))
-            keyring = _keyring_of(authorization.caller if authorization else None, reference)
+            keyring = keyring_to_keep(authorization.caller if authorization else None, reference)
             secrets = {"token_hash": token_hash(token)}
 
         def choose(history: History) -> Decision:
@@ -216,7 +216,8 @@ def on_keyring(
     return decision._replace(secrets={**secrets, "has_reference": True}, reference=kept)
 
 
-def _keyring_of(caller: Caller | None, reference: str | None) -> str | None:
+def keyring_to_keep(caller: Caller | None, reference: str | None) -> str | None:
+    """The keyring that a new table or seat goes on. Raises if a reference would have none."""
     keyring = None if caller is None else caller.keyring
     if reference is not None and keyring is None:
         detail = "Only a keyring can see a reference, so send a keyring's token as the bearer."
