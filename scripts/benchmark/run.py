@@ -40,10 +40,12 @@ class Run:
         return medians({"peak": lambda: self.peak(server)})["peak"][0]
 
 
-def medians(sides: Mapping[str, Callable[[], float]]) -> dict[str, tuple[float, list[float]]]:
+def medians(
+    sides: Mapping[str, Callable[[], float]], turns: int = TURNS
+) -> dict[str, tuple[float, list[float]]]:
     """For each side, its median rate and, turn by turn, the first side's rate over its own."""
     rates: dict[str, list[float]] = {name: [] for name in sides}
-    for _ in range(1 + TURNS):
+    for _ in range(1 + turns):
         for name, side in sides.items():
             os.sync()  # or one side's fsync would pay for what another left unwritten
             rates[name].append(side())

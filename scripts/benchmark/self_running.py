@@ -13,6 +13,7 @@ from scripts.benchmark.neighbours import OTHERS_RATE, others
 from scripts.benchmark.run import Run, medians, spread
 
 _RUNNING = 10_000
+_CLOCK_TURNS = 55  # since the difference is much smaller than one turn's noise
 _FALLING_DUE = 1000
 _BURST_CLOCK_SECONDS = 12  # longer than it takes to set the tables up
 _COUNTED_GAMES = 300
@@ -26,7 +27,8 @@ def running_clocks(run: Run) -> Iterator[str]:
     with run.server() as timed, run.server() as untimed:
         asyncio.run(_deal(timed.port, count, {"seconds_per_move": 3600, "on_timeout": "autoplay"}))
         asyncio.run(_deal(untimed.port, count, {}))
-        rates = medians({"timed": lambda: run.peak(timed), "untimed": lambda: run.peak(untimed)})
+        sides = {"timed": lambda: run.peak(timed), "untimed": lambda: run.peak(untimed)}
+        rates = medians(sides, run.sized(_CLOCK_TURNS))
     yield (
         f"{count:,} running clocks: {rates['timed'][0]:,.0f} moves a second, against "
         f"{rates['untimed'][0]:,.0f} with none ({spread(rates['untimed'][1])})"
@@ -90,22 +92,37 @@ async def _deal(
 
 
 def statistics(run: Run) -> Iterator[str]:
-    async def measure(port: int) -> str:
-        line, played, found = await Line.to(port), 0, []
-        ring = f"Authorization: Bearer {(await line.post('/v1/keyrings', {}))['token']}\r\n"
-        for games in (run.sized(_COUNTED_GAMES), 10 * run.sized(_COUNTED_GAMES)):
-            for number in range(played, games):
-                await _play_one(line, ring, number)
-            reads = [
-                await load.timed(line.call("/v1/keyring/stats", None, ring)) for _ in range(_READS)
-            ]
-            found.append(f"{1000 * median(reads):.2f} ms at {games:,} games")
-            played = games
-        line.close()
-        return f"a keyring's statistics: {', '.join(found)}"
+    count = run.sized(_COUNTED_GAMES)
+    with run.server() as small, run.server() as large:
+        few = asyncio.run(_keyring_with(small.port, count))
+        many = asyncio.run(_keyring_with(large.port, 10 * count))
+        times = medians(
+            {
+                "many": lambda: asyncio.run(_read_seconds(large.port, many)),
+                "few": lambda: asyncio.run(_read_seconds(small.port, few)),
+            }
+        )
+    yield (
+        f"a keyring's statistics: {1000 * times['many'][0]:.2f} ms at {10 * count:,} games, "
+        f"against {1000 * times['few'][0]:.2f} ms at {count:,} ({spread(times['few'][1])})"
+    )
 
-    with run.server() as server:
-        yield asyncio.run(measure(server.port))
+
+async def _keyring_with(port: int, games: int) -> str:
+    """Its header."""
+    line = await Line.to(port)
+    ring = f"Authorization: Bearer {(await line.post('/v1/keyrings', {}))['token']}\r\n"
+    for number in range(games):
+        await _play_one(line, ring, number)
+    line.close()
+    return ring
+
+
+async def _read_seconds(port: int, ring: str) -> float:
+    line = await Line.to(port)
+    reads = [await load.timed(line.call("/v1/keyring/stats", None, ring)) for _ in range(_READS)]
+    line.close()
+    return median(reads)
 
 
 async def _play_one(line: Line, ring: str, number: int) -> None:
