@@ -17,7 +17,7 @@ import { actionLabel, promptFor } from "../prompt.js";
 import { dropSeat, inBrowser, inTab, isStorageRefused, keepReceipt } from "../saved.js";
 import { sendPlannedJoins } from "../seating.js";
 import { keepHosting } from "../seats/hosting.js";
-import { isUnauthorized, seatOfThisTab, seatsAt } from "../seats/keyring.js";
+import { isRenumbered, isUnauthorized, seatOfThisTab, seatsAt } from "../seats/keyring.js";
 import { Sidebar } from "../sidebar.js";
 import { Table } from "../table.js";
 import { WaitingRoom } from "../waiting-room.js";
@@ -41,6 +41,7 @@ export async function playScreen(screen) {
   try {
     await new LiveGame(screen, { held, seats, mayJoin: true, word }).run();
   } catch (error) {
+    if (held && (await isRenumbered(error, client, id, held))) return screen.restart();
     if (!held || !isUnauthorized(error)) throw error;
     dropSeat(id, held.seat);
     inTab.write(`word.${id}`, t("You no longer have that seat."));

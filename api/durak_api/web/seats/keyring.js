@@ -65,10 +65,27 @@ export async function keyringGames(client, query) {
  */
 export async function seatsAt(client, id) {
   const found = await keyringGames(client, { game: id });
+  // An early start renumbers the seats. The keyring has the new numbers, and the browser the old.
+  const mayBeRenumbered = found.some(({ entry }) => entry.min_players);
   /** @type {Held[]} */
-  const all = [...seatsIn(id), ...found.map(({ entry, token }) => ({ seat: entry.seat, token }))];
+  const saved = seatsIn(id);
+  const current = saved.filter((held) => !(mayBeRenumbered && held.isOnKeyring));
+  /** @type {Held[]} */
+  const all = [...current, ...found.map(({ entry, token }) => ({ seat: entry.seat, token }))];
   const bySeat = new Map(all.map((held) => [held.seat, held]));
   return [...bySeat.values()].sort((one, other) => one.seat - other.seat);
+}
+
+/**
+ * Whether a request was refused because that number is no longer one of this browser's seats.
+ * @param {unknown} error
+ * @param {Api} client
+ * @param {string} id
+ * @param {Held} held
+ */
+export async function isRenumbered(error, client, id, held) {
+  if (codeOf(error) !== "forbidden") return false;
+  return (await seatsAt(client, id)).every(({ seat }) => seat !== held.seat);
 }
 
 /**

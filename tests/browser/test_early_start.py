@@ -1,0 +1,39 @@
+"""A guest in a browser, at a table that another client hosts and starts early."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.hosting import hosted, invite, start
+
+
+@pytest.mark.parametrize("is_open", [True, False], ids=["open tab", "closed tab"])
+def test_a_guest_follows_their_seat_to_its_new_number(visitor, http, is_open):
+    visitor.expect_failed_requests("403")
+    table = hosted(http, players=4, min_players=2, signatures=True)
+    invite(table, 0, name="Host")
+    visitor.open(f"/#/game/{table.id}/invitation/{table.invitations[3]}")
+    visitor.take_seat("Guest")
+    if not is_open:
+        visitor.open("/")
+    assert start(table).status_code == 200
+    if not is_open:
+        visitor.open(f"/#/game/{table.id}?seat=3")
+
+    expect(visitor.hand.locator("[data-card]")).to_have_count(6)
+    shown = visitor.cards_in(visitor.hand)
+    if table.view()["round"]["turn"] == 0:
+        table.act(0, table.view(0)["you"]["legal_actions"][0])
+        visitor.sees_version(table.view()["version"])
+    visitor.settled()
+    assert visitor.make_a_move()
+    table.act(0, {"type": "resign"})
+    visitor.sees("You win the game!")
+
+    events = table.events()
+    [deal] = [event["private"]["hands"] for event in events if event["type"] == "cards_dealt"]
+    assert sorted(shown) == sorted(deal[1]["cards"])
+    assert [event["data"]["seat"] for event in events if event["type"] == "action_signed"] == [1]
+    visitor.follow("Replay")
+    expect(visitor.felt).to_contain_text("Guest")
+    visitor.open(f"/#/verify/{table.id}")
+    visitor.sees("This record checks out")
