@@ -18,11 +18,9 @@ _BIND_PATIENCE_SECONDS = 1.5  # the workers of a server that was just killed may
 
 
 def serve(settings: Settings) -> None:
-    listener = _listen(settings.host, settings.port)
+    listener = listen(settings.host, settings.port)
     _preflight(settings)
-    host, port = listener.getsockname()[:2]
-    url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-    print(f"Durak is at {url} (Ctrl-C stops it)", flush=True)
+    print(f"Durak is at {url_of(listener)} (Ctrl-C stops it)", flush=True)
     if importlib.util.find_spec("gunicorn") is None:  # as on Windows
         from durak_api.server.single import run
     else:
@@ -30,7 +28,12 @@ def serve(settings: Settings) -> None:
     run(settings, listener)
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     give_up = time.monotonic() + _BIND_PATIENCE_SECONDS
     while True:

@@ -1,5 +1,6 @@
 """The parts of the service, put together and taken apart."""
 
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 
 from durak_api.application.app import DurakApplication
@@ -7,6 +8,7 @@ from durak_api.audit.format.server_key import load_signer
 from durak_api.service.access.callers import Access
 from durak_api.service.access.keyrings import Keyrings
 from durak_api.service.bots.analysis import Analyst
+from durak_api.service.bots.player import BotPlayer
 from durak_api.service.bots.seats import BotSeats
 from durak_api.service.clock_and_luck import ClockAndLuck
 from durak_api.service.clocks.outages import Outages
@@ -15,6 +17,7 @@ from durak_api.service.commands.committing import Committer
 from durak_api.service.commands.games import Games
 from durak_api.service.commands.rematches import Rematches
 from durak_api.service.commands.tables import Tables
+from durak_api.service.deadlines import DeadlineEnforcer
 from durak_api.service.live.feed_views import FeedViews
 from durak_api.service.live.feeds import Feeds
 from durak_api.service.live.follower import Follower
@@ -49,14 +52,25 @@ class Service:
             self.feeds = feeds = Feeds(app)
             self.feed_views = FeedViews(store, cache, games)
             self.analyst = parts.enter_context(closing(Analyst()))
-            self._bots = bots = BotSeats(store, cache, games, clock_and_luck, settings)
-            parts.callback(bots.close)
-            commits.listeners += [lambda before, after: bots.wake(after.state), feeds.notice_append]
-            follower = Follower(store, cache, feeds, self._after_loss)
+            self.bot_player = BotPlayer(games, clock_and_luck.random_bytes)
+            self.deadlines = DeadlineEnforcer(cache, games, self.turn_clock)
+            commits.listeners.append(feeds.notice_append)
+            # A backup may be older than the key.
+            self._after_loss: list[Callable[[], None]] = [self._publish_server_key]
+            self.start_bots_and_clocks(parts)
+            follower = Follower(store, cache, feeds, self._recover_from_loss)
             self.follower = parts.enter_context(closing(follower))
-            timekeeper = Timekeeper(store, cache, games, self.turn_clock, now_ms)
-            self.timekeeper = parts.enter_context(closing(timekeeper))
             self._parts = parts.pop_all()
+
+    def start_bots_and_clocks(self, parts: ExitStack) -> None:
+        """Start the threads that act when no request does. `parts` is closed with the service."""
+        bots = BotSeats(self.store, self.cache, self.bot_player, self.settings)
+        parts.callback(bots.close)
+        self.commits.listeners.append(lambda before, after: bots.wake(after.state))
+        self._after_loss.append(bots.forget_damage)
+        outages, now_ms = self.turn_clock.outages, self.clock_and_luck.now_ms
+        timekeeper = Timekeeper(self.store, self.deadlines, outages, now_ms)
+        self.timekeeper = parts.enter_context(closing(timekeeper))
 
     def close(self) -> None:
         self._parts.close()
@@ -64,6 +78,6 @@ class Service:
     def _publish_server_key(self) -> None:
         publish_server_key(self.app, self.signer.public_key, self.clock_and_luck.now())
 
-    def _after_loss(self) -> None:
-        self._publish_server_key()  # a backup may be older than the key
-        self._bots.forget_damage()
+    def _recover_from_loss(self) -> None:
+        for recover in self._after_loss:
+            recover()

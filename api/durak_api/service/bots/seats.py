@@ -1,4 +1,4 @@
-"""Plays the seats that bots hold.
+"""Decides when each bot moves.
 
 The process that stores a move plays the bot's reply. A sweep picks up the turns that a crash left
 behind. Each bot move expects the version that the bot saw, so it lands once whoever tries.
@@ -9,19 +9,14 @@ import queue
 import threading
 import time
 from dataclasses import dataclass, field
-from functools import partial
 from typing import NamedTuple
 
-from durak.engine.views import view_of
 from durak.errors import PackError
-from durak.model.commands import Act
 from durak.model.state import State
 from durak_api.service.bots.background import BackgroundProcesses, ProcessDied
 from durak_api.service.bots.budget import Budget
-from durak_api.service.bots.moves import choose_move
 from durak_api.service.bots.pause import pause_seconds
-from durak_api.service.clock_and_luck import ClockAndLuck
-from durak_api.service.commands.games import ExpectedPosition, Games
+from durak_api.service.bots.player import INSTANT_BOTS, BotPlayer
 from durak_api.service.pacing import give_way
 from durak_api.service.problems import Problem
 from durak_api.service.state.cache import CachedGame, GameCache
@@ -32,7 +27,6 @@ from durak_api.store.read_models import lobby
 from durak_api.store.recorder import Store
 
 logger = logging.getLogger("durak.bots")
-_INSTANT_BOTS = ("random", "steady")  # any other thinks in a process of its own
 _INSTANT_THREADS = 4
 _SWEEP_SECONDS = 1.5  # a turn that two sweeps in a row find has been left behind
 
@@ -54,15 +48,9 @@ class _Lane:
 
 class BotSeats:
     def __init__(
-        self,
-        store: Store,
-        cache: GameCache,
-        games: Games,
-        clock_and_luck: ClockAndLuck,
-        settings: Settings,
+        self, store: Store, cache: GameCache, player: BotPlayer, settings: Settings
     ) -> None:
-        self._store, self._cache, self._games = store, cache, games
-        self._random_bytes = clock_and_luck.random_bytes
+        self._store, self._cache, self._player = store, cache, player
         self._pause = settings.bot_pause_seconds
         thinkers, rate = settings.thinkers, settings.bot_only_moves
         self._lanes = {
@@ -119,7 +107,7 @@ class BotSeats:
             if all(bot_in(state, each.seat) for each in state.players)
             else "with a person"
         )
-        kind = "instant" if bot_in(state, seat) in _INSTANT_BOTS else "thinking"
+        kind = "instant" if bot_in(state, seat) in INSTANT_BOTS else "thinking"
         return self._lanes[table, kind]
 
     def _work(self, lane: _Lane) -> None:
@@ -177,22 +165,8 @@ class BotSeats:
 
     def _move(self, lane: _Lane, game: CachedGame) -> None:
         history = game.history
-        state, seat = history.state, bot_to_move(history.state)
-        if seat is None or self._lane_of(state) is not lane:  # another server has moved
-            return
-        bot, seed = bot_in(state, seat) or "", int.from_bytes(self._random_bytes(6))
-        stands_in = state.has_stand_in(seat)
-        view = view_of(state, seat, by_stand_in=stands_in)
-        if view["you"] and not view["you"]["legal_actions"]:
-            raise PackError(view["you"].get("pack_fault", "A rule pack leaves no legal move."))
-        if lane.thinkers is None:  # these bots remember nothing, so they are spared the events
-            action = choose_move(bot, seed, view, ())
-        else:
-            began = history.revealed_through(state)
-            pages = partial(history.event_pages, state, seat, began, state.version)
-            action = lane.thinkers.call(choose_move, bot, seed, view, pages=pages)
-        command = Act(seat, action, by_stand_in=stands_in)
-        self._games.act(game, command, ExpectedPosition(state.version))
+        if self._lane_of(history.state) is lane:  # or else another server has moved
+            self._player.move(game, history, lane.thinkers)
 
     def _sweep(self) -> None:
         """It reads no clock, since a clock may be set back."""

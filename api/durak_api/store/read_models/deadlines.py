@@ -16,6 +16,7 @@ class RunningClock(NamedTuple):
 
 
 COLUMNS = "id, version, last_at, last_hash, seconds"
+NEXT_LOOK: Statement = ("SELECT min(look_at) FROM durak_deadlines", ())
 _FROM_THE_FUTURE = "look_at > ? + seconds * 1000"
 
 

@@ -1,12 +1,35 @@
-"""Gives gevent's own server the time limits and the errors that the gunicorn worker has."""
+"""gevent's own server, with the time limits and the errors that the gunicorn worker has."""
 
+import signal
+import socket
+from collections.abc import Callable
 from typing import Any
+from wsgiref.types import WSGIApplication
 
-from gevent.pywsgi import WSGIHandler
+import gevent
+from gevent.pool import Pool
+from gevent.pywsgi import WSGIHandler, WSGIServer
 
 from durak_api.server import hang_ups, timeouts
 from durak_api.server.bare_reply import bare_reply
 from durak_api.service.problems import Problem
+
+
+def serve_until_stopped(
+    app: WSGIApplication, listener: socket.socket, release_waiters: Callable[[], None]
+) -> None:
+    """Until SIGTERM or SIGINT. gevent must have patched the standard library."""
+    cooperative = socket.socket(fileno=listener.detach())
+    cooperative.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    server = WSGIServer(cooperative, app, spawn=Pool(), log=None, handler_class=Handler)
+
+    def stop() -> None:
+        release_waiters()
+        server.stop(timeout=3)
+
+    for stop_signal in (signal.SIGTERM, signal.SIGINT):
+        gevent.signal_handler(stop_signal, stop)
+    server.serve_forever(stop_timeout=3)
 
 
 class Handler(WSGIHandler):  # type: ignore[misc]
