@@ -144,6 +144,7 @@ paths:
               required: true
               schema:
                 type: string
+              example: /v1/games/efe26c07ff0d21d7db0b33777738a5c6
           links:
             join_game:
               operationId: join_game
@@ -207,6 +208,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+                malformed_json:
+                  $ref: '#/components/examples/malformed_json'
         '401':
           description: Missing or wrong token (`unauthorized`).
           headers:
@@ -215,10 +221,20 @@ paths:
               required: true
               schema:
                 type: string
+              example: Bearer
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  summary: Missing or wrong token
+                  value:
+                    type: /problems#unauthorized
+                    title: Missing or wrong token
+                    status: 401
+                    code: unauthorized
+                    detail: This is no keyring's token, or it has been replaced.
         '409':
           description: A rule forbids this (`rule_violation`). Idempotency key reused (`idempotency_key_reused`).
             Not applicable (`not_applicable`).
@@ -226,43 +242,50 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-              example:
-                type: /rules#hands-must-fit-deck
-                title: A rule forbids this
-                status: 409
-                code: rule_violation
-                detail: '5 players need 30 cards, and the deck has 24.'
-                rule: hands-must-fit-deck
-                sentence: The deck must hold six cards for every player.
-                legal_actions: []
+              examples:
+                rule_violation:
+                  $ref: '#/components/examples/rule_violation'
+                not_applicable:
+                  $ref: '#/components/examples/not_applicable'
+                idempotency_key_reused:
+                  $ref: '#/components/examples/idempotency_key_reused'
         '413':
           description: Body too large (`body_too_large`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                body_too_large:
+                  $ref: '#/components/examples/body_too_large'
         '415':
           description: Unsupported media type (`unsupported_media_type`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unsupported_media_type:
+                  $ref: '#/components/examples/unsupported_media_type'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-              example:
-                type: /problems#invalid_field
-                title: Invalid field
-                status: 422
-                code: invalid_field
-                detail: 'rules.points_to_win: Must be greater than or equal to 1 and less than or equal
-                  to 25.'
-                errors:
-                - field: rules.points_to_win
-                  message: Must be greater than or equal to 1 and less than or equal to 25.
+              examples:
+                invalid_field:
+                  summary: Invalid field
+                  value:
+                    type: /problems#invalid_field
+                    title: Invalid field
+                    status: 422
+                    code: invalid_field
+                    detail: 'rules.points_to_win: Must be greater than or equal to 1 and less than or
+                      equal to 25.'
+                    errors:
+                    - field: rules.points_to_win
+                      message: Must be greater than or equal to 1 and less than or equal to 25.
         '429':
           description: Too many requests (`rate_limited`).
           headers:
@@ -271,16 +294,25 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                rate_limited:
+                  $ref: '#/components/examples/rate_limited'
         '500':
           description: A rule pack has failed (`rule_pack_fault`). Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                rule_pack_fault:
+                  $ref: '#/components/examples/rule_pack_fault'
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -289,10 +321,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
     get:
       operationId: list_games
       tags:
@@ -420,18 +456,27 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '500':
           description: Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -440,10 +485,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/games/{game_id}/players:
     post:
       operationId: join_game
@@ -570,6 +619,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+                malformed_json:
+                  $ref: '#/components/examples/malformed_json'
         '401':
           description: Missing or wrong token (`unauthorized`).
           headers:
@@ -578,28 +632,44 @@ paths:
               required: true
               schema:
                 type: string
+              example: Bearer
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  summary: Missing or wrong token
+                  value:
+                    type: /problems#unauthorized
+                    title: Missing or wrong token
+                    status: 401
+                    code: unauthorized
+                    detail: This is no keyring's token, or it has been replaced.
         '403':
           description: Not yours to do (`forbidden`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-              example:
-                type: /problems#forbidden
-                title: Not yours to do
-                status: 403
-                code: forbidden
-                detail: 'This table is by invitation: its id only lets you watch.'
+              examples:
+                forbidden:
+                  summary: Not yours to do
+                  value:
+                    type: /problems#forbidden
+                    title: Not yours to do
+                    status: 403
+                    code: forbidden
+                    detail: 'This table is by invitation: its id only lets you watch.'
         '404':
           description: No such game (`game_not_found`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_not_found:
+                  $ref: '#/components/examples/game_not_found'
         '409':
           description: A rule forbids this (`rule_violation`). The game has moved on (`stale_version`).
             Idempotency key reused (`idempotency_key_reused`). Not applicable (`not_applicable`).
@@ -607,33 +677,57 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-              example:
-                type: /rules#seat-must-be-free
-                title: A rule forbids this
-                status: 409
-                code: rule_violation
-                detail: You cannot join this game.
-                rule: seat-must-be-free
-                sentence: Seats fill in order from seat 0, and nobody joins a full table.
-                legal_actions: []
+              examples:
+                rule_violation:
+                  summary: A rule forbids this
+                  value:
+                    type: /rules#seat-must-be-free
+                    title: A rule forbids this
+                    status: 409
+                    code: rule_violation
+                    detail: You cannot join this game.
+                    rule: seat-must-be-free
+                    sentence: Seats fill in order from seat 0, and nobody joins a full table.
+                    legal_actions: []
+                not_applicable:
+                  summary: Not applicable
+                  value:
+                    type: /problems#not_applicable
+                    title: Not applicable
+                    status: 409
+                    code: not_applicable
+                    detail: 'This table has no invitations: join without one.'
+                stale_version:
+                  $ref: '#/components/examples/stale_version'
+                idempotency_key_reused:
+                  $ref: '#/components/examples/idempotency_key_reused'
         '413':
           description: Body too large (`body_too_large`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                body_too_large:
+                  $ref: '#/components/examples/body_too_large'
         '415':
           description: Unsupported media type (`unsupported_media_type`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unsupported_media_type:
+                  $ref: '#/components/examples/unsupported_media_type'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '429':
           description: Too many requests (`rate_limited`).
           headers:
@@ -642,10 +736,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                rate_limited:
+                  $ref: '#/components/examples/rate_limited'
         '500':
           description: Damaged game (`game_damaged`). A rule pack has failed (`rule_pack_fault`). Internal
             error (`internal_error`).
@@ -653,6 +751,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_damaged:
+                  $ref: '#/components/examples/game_damaged'
+                rule_pack_fault:
+                  $ref: '#/components/examples/rule_pack_fault'
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -661,10 +766,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/games/{game_id}:
     get:
       operationId: get_game
@@ -793,6 +902,9 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '401':
           description: Missing or wrong token (`unauthorized`).
           headers:
@@ -801,52 +913,71 @@ paths:
               required: true
               schema:
                 type: string
+              example: Bearer
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
         '403':
           description: Not yours to do (`forbidden`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
         '404':
           description: Not found (`not_found`). No such game (`game_not_found`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-              example:
-                type: /problems#game_not_found
-                title: No such game
-                status: 404
-                code: game_not_found
-                detail: No game has this id.
+              examples:
+                game_not_found:
+                  $ref: '#/components/examples/game_not_found'
+                not_found:
+                  $ref: '#/components/examples/not_found'
         '409':
           description: Say which seat (`ambiguous_seat`). The round has not ended (`round_not_ended`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-              example:
-                type: /problems#round_not_ended
-                title: The round has not ended
-                status: 409
-                code: round_not_ended
-                detail: Round 1 is still being played.
+              examples:
+                round_not_ended:
+                  summary: The round has not ended
+                  value:
+                    type: /problems#round_not_ended
+                    title: The round has not ended
+                    status: 409
+                    code: round_not_ended
+                    detail: Round 1 is still being played.
+                ambiguous_seat:
+                  $ref: '#/components/examples/ambiguous_seat'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '500':
           description: Damaged game (`game_damaged`). Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_damaged:
+                  $ref: '#/components/examples/game_damaged'
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -855,10 +986,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
     delete:
       operationId: cancel_game
       tags:
@@ -944,6 +1079,9 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '401':
           description: Missing or wrong token (`unauthorized`).
           headers:
@@ -952,22 +1090,38 @@ paths:
               required: true
               schema:
                 type: string
+              example: Bearer
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
         '403':
           description: Not yours to do (`forbidden`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  summary: Not yours to do
+                  value:
+                    type: /problems#forbidden
+                    title: Not yours to do
+                    status: 403
+                    code: forbidden
+                    detail: Only the host cancels. A player frees their seat.
         '404':
           description: No such game (`game_not_found`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_not_found:
+                  $ref: '#/components/examples/game_not_found'
         '409':
           description: A rule forbids this (`rule_violation`). The game has moved on (`stale_version`).
             Idempotency key reused (`idempotency_key_reused`). Not applicable (`not_applicable`).
@@ -975,12 +1129,40 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                rule_violation:
+                  summary: A rule forbids this
+                  value:
+                    type: /rules#host-cancels-before-deal
+                    title: A rule forbids this
+                    status: 409
+                    code: rule_violation
+                    detail: This game cannot be cancelled now.
+                    rule: host-cancels-before-deal
+                    sentence: While a hosted table waits for the deal, the host may cancel it, and nobody
+                      wins or loses.
+                    legal_actions: []
+                not_applicable:
+                  summary: Not applicable
+                  value:
+                    type: /problems#not_applicable
+                    title: Not applicable
+                    status: 409
+                    code: not_applicable
+                    detail: 'This table has no host: seats fill in order, and resigning cancels it.'
+                stale_version:
+                  $ref: '#/components/examples/stale_version'
+                idempotency_key_reused:
+                  $ref: '#/components/examples/idempotency_key_reused'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '429':
           description: Too many requests (`rate_limited`).
           headers:
@@ -989,10 +1171,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                rate_limited:
+                  $ref: '#/components/examples/rate_limited'
         '500':
           description: Damaged game (`game_damaged`). A rule pack has failed (`rule_pack_fault`). Internal
             error (`internal_error`).
@@ -1000,6 +1186,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_damaged:
+                  $ref: '#/components/examples/game_damaged'
+                rule_pack_fault:
+                  $ref: '#/components/examples/rule_pack_fault'
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -1008,10 +1201,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/games/{game_id}/actions:
     post:
       operationId: act
@@ -1170,6 +1367,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+                malformed_json:
+                  $ref: '#/components/examples/malformed_json'
         '401':
           description: Missing or wrong token (`unauthorized`).
           headers:
@@ -1178,28 +1380,38 @@ paths:
               required: true
               schema:
                 type: string
+              example: Bearer
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-              example:
-                type: /problems#unauthorized
-                title: Missing or wrong token
-                status: 401
-                code: unauthorized
-                detail: 'Send Authorization: Bearer and a token.'
+              examples:
+                unauthorized:
+                  summary: Missing or wrong token
+                  value:
+                    type: /problems#unauthorized
+                    title: Missing or wrong token
+                    status: 401
+                    code: unauthorized
+                    detail: 'Send Authorization: Bearer and a token.'
         '403':
           description: Not yours to do (`forbidden`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
         '404':
           description: No such game (`game_not_found`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_not_found:
+                  $ref: '#/components/examples/game_not_found'
         '409':
           description: A rule forbids this (`rule_violation`). The game has moved on (`stale_version`).
             Say which seat (`ambiguous_seat`). Idempotency key reused (`idempotency_key_reused`). Not
@@ -1208,55 +1420,81 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-              example:
-                type: /rules#only-defender-answers
-                title: A rule forbids this
-                status: 409
-                code: rule_violation
-                detail: Seat 1 cannot take now.
-                rule: only-defender-answers
-                sentence: Only the defender answers an attack, and may take it even with a card that beats
-                  it.
-                legal_actions:
-                - type: attack
-                  card: QC
-                - type: attack
-                  card: '6D'
-                - type: attack
-                  card: QD
-                - type: attack
-                  card: '7H'
-                - type: attack
-                  card: '6S'
-                - type: attack
-                  card: KS
+              examples:
+                rule_violation:
+                  summary: A rule forbids this
+                  value:
+                    type: /rules#only-defender-answers
+                    title: A rule forbids this
+                    status: 409
+                    code: rule_violation
+                    detail: Seat 1 cannot take now.
+                    rule: only-defender-answers
+                    sentence: Only the defender answers an attack, and may take it even with a card that
+                      beats it.
+                    legal_actions:
+                    - type: attack
+                      card: QC
+                    - type: attack
+                      card: '6D'
+                    - type: attack
+                      card: QD
+                    - type: attack
+                      card: '7H'
+                    - type: attack
+                      card: '6S'
+                    - type: attack
+                      card: KS
+                not_applicable:
+                  summary: Not applicable
+                  value:
+                    type: /problems#not_applicable
+                    title: Not applicable
+                    status: 409
+                    code: not_applicable
+                    detail: 'Nobody is ever away at this table: its on_timeout is claim.'
+                stale_version:
+                  $ref: '#/components/examples/stale_version'
+                ambiguous_seat:
+                  $ref: '#/components/examples/ambiguous_seat'
+                idempotency_key_reused:
+                  $ref: '#/components/examples/idempotency_key_reused'
         '413':
           description: Body too large (`body_too_large`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                body_too_large:
+                  $ref: '#/components/examples/body_too_large'
         '415':
           description: Unsupported media type (`unsupported_media_type`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unsupported_media_type:
+                  $ref: '#/components/examples/unsupported_media_type'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-              example:
-                type: /problems#invalid_field
-                title: Invalid field
-                status: 422
-                code: invalid_field
-                detail: 'card: ''1X'' is not a card: write a rank and a suit, as in 10H or QS.'
-                errors:
-                - field: card
-                  message: '''1X'' is not a card: write a rank and a suit, as in 10H or QS.'
+              examples:
+                invalid_field:
+                  summary: Invalid field
+                  value:
+                    type: /problems#invalid_field
+                    title: Invalid field
+                    status: 422
+                    code: invalid_field
+                    detail: 'card: ''1X'' is not a card: write a rank and a suit, as in 10H or QS.'
+                    errors:
+                    - field: card
+                      message: '''1X'' is not a card: write a rank and a suit, as in 10H or QS.'
         '429':
           description: Too many requests (`rate_limited`).
           headers:
@@ -1265,10 +1503,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                rate_limited:
+                  $ref: '#/components/examples/rate_limited'
         '500':
           description: Damaged game (`game_damaged`). A rule pack has failed (`rule_pack_fault`). Internal
             error (`internal_error`).
@@ -1276,6 +1518,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_damaged:
+                  $ref: '#/components/examples/game_damaged'
+                rule_pack_fault:
+                  $ref: '#/components/examples/rule_pack_fault'
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -1284,10 +1533,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/games/{game_id}/players/{seat}:
     delete:
       operationId: free_seat
@@ -1396,6 +1649,9 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '401':
           description: Missing or wrong token (`unauthorized`).
           headers:
@@ -1404,22 +1660,46 @@ paths:
               required: true
               schema:
                 type: string
+              example: Bearer
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
         '403':
           description: Not yours to do (`forbidden`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  summary: Not yours to do
+                  value:
+                    type: /problems#forbidden
+                    title: Not yours to do
+                    status: 403
+                    code: forbidden
+                    detail: This token does not hold seat 1.
         '404':
           description: Not found (`not_found`). No such game (`game_not_found`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  summary: Not found
+                  value:
+                    type: /problems#not_found
+                    title: Not found
+                    status: 404
+                    code: not_found
+                    detail: A seat is a number from 0 to 5.
+                game_not_found:
+                  $ref: '#/components/examples/game_not_found'
         '409':
           description: A rule forbids this (`rule_violation`). The game has moved on (`stale_version`).
             Idempotency key reused (`idempotency_key_reused`). Not applicable (`not_applicable`).
@@ -1427,12 +1707,47 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                rule_violation:
+                  summary: A rule forbids this
+                  value:
+                    type: /rules#seat-is-freed-before-deal
+                    title: A rule forbids this
+                    status: 409
+                    code: rule_violation
+                    detail: Seat 1 cannot be freed now.
+                    rule: seat-is-freed-before-deal
+                    sentence: While a hosted table waits for the deal, a seated player may leave or be
+                      removed by the host, and their entropy then counts for nothing.
+                    legal_actions: []
+                stale_version:
+                  summary: The game has moved on
+                  value:
+                    type: /problems#stale_version
+                    title: The game has moved on
+                    status: 409
+                    code: stale_version
+                    detail: Seat 0 was taken at version 2, after version 1.
+                    version: 2
+                not_applicable:
+                  summary: Not applicable
+                  value:
+                    type: /problems#not_applicable
+                    title: Not applicable
+                    status: 409
+                    code: not_applicable
+                    detail: 'This table has no host: seats fill in order, and resigning cancels it.'
+                idempotency_key_reused:
+                  $ref: '#/components/examples/idempotency_key_reused'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '429':
           description: Too many requests (`rate_limited`).
           headers:
@@ -1441,10 +1756,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                rate_limited:
+                  $ref: '#/components/examples/rate_limited'
         '500':
           description: Damaged game (`game_damaged`). A rule pack has failed (`rule_pack_fault`). Internal
             error (`internal_error`).
@@ -1452,6 +1771,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_damaged:
+                  $ref: '#/components/examples/game_damaged'
+                rule_pack_fault:
+                  $ref: '#/components/examples/rule_pack_fault'
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -1460,10 +1786,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/games/{game_id}/start:
     post:
       operationId: start_game
@@ -1583,6 +1913,9 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '401':
           description: Missing or wrong token (`unauthorized`).
           headers:
@@ -1591,22 +1924,38 @@ paths:
               required: true
               schema:
                 type: string
+              example: Bearer
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
         '403':
           description: Not yours to do (`forbidden`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  summary: Not yours to do
+                  value:
+                    type: /problems#forbidden
+                    title: Not yours to do
+                    status: 403
+                    code: forbidden
+                    detail: Only the host starts.
         '404':
           description: No such game (`game_not_found`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_not_found:
+                  $ref: '#/components/examples/game_not_found'
         '409':
           description: A rule forbids this (`rule_violation`). The game has moved on (`stale_version`).
             Idempotency key reused (`idempotency_key_reused`). Not applicable (`not_applicable`).
@@ -1614,23 +1963,41 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-              example:
-                type: /rules#host-starts-with-enough-players
-                title: A rule forbids this
-                status: 409
-                code: rule_violation
-                detail: This table has 1 of the 2 players that it needs.
-                rule: host-starts-with-enough-players
-                sentence: 'Once the agreed number are seated the host may start, if a table could be set
-                  up for so many: the free seats are removed, and the others keep their order and are
-                  numbered from 0 again.'
-                legal_actions: []
+              examples:
+                rule_violation:
+                  summary: A rule forbids this
+                  value:
+                    type: /rules#host-starts-with-enough-players
+                    title: A rule forbids this
+                    status: 409
+                    code: rule_violation
+                    detail: This table has 1 of the 2 players that it needs.
+                    rule: host-starts-with-enough-players
+                    sentence: 'Once the agreed number are seated the host may start, if a table could
+                      be set up for so many: the free seats are removed, and the others keep their order
+                      and are numbered from 0 again.'
+                    legal_actions: []
+                not_applicable:
+                  summary: Not applicable
+                  value:
+                    type: /problems#not_applicable
+                    title: Not applicable
+                    status: 409
+                    code: not_applicable
+                    detail: 'This table has no host: seats fill in order, and resigning cancels it.'
+                stale_version:
+                  $ref: '#/components/examples/stale_version'
+                idempotency_key_reused:
+                  $ref: '#/components/examples/idempotency_key_reused'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '429':
           description: Too many requests (`rate_limited`).
           headers:
@@ -1639,10 +2006,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                rate_limited:
+                  $ref: '#/components/examples/rate_limited'
         '500':
           description: Damaged game (`game_damaged`). A rule pack has failed (`rule_pack_fault`). Internal
             error (`internal_error`).
@@ -1650,6 +2021,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_damaged:
+                  $ref: '#/components/examples/game_damaged'
+                rule_pack_fault:
+                  $ref: '#/components/examples/rule_pack_fault'
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -1658,10 +2036,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/games/{game_id}/token:
     post:
       operationId: replace_token
@@ -1712,6 +2094,9 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '401':
           description: Missing or wrong token (`unauthorized`).
           headers:
@@ -1720,34 +2105,50 @@ paths:
               required: true
               schema:
                 type: string
+              example: Bearer
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
         '403':
           description: Not yours to do (`forbidden`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
         '404':
           description: No such game (`game_not_found`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_not_found:
+                  $ref: '#/components/examples/game_not_found'
         '409':
           description: Say which seat (`ambiguous_seat`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                ambiguous_seat:
+                  $ref: '#/components/examples/ambiguous_seat'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '429':
           description: Too many requests (`rate_limited`).
           headers:
@@ -1756,16 +2157,25 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                rate_limited:
+                  $ref: '#/components/examples/rate_limited'
         '500':
           description: Damaged game (`game_damaged`). Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_damaged:
+                  $ref: '#/components/examples/game_damaged'
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -1774,10 +2184,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/games/{game_id}/rematch:
     get:
       operationId: get_rematch
@@ -1819,6 +2233,9 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '401':
           description: Missing or wrong token (`unauthorized`).
           headers:
@@ -1827,40 +2244,69 @@ paths:
               required: true
               schema:
                 type: string
+              example: Bearer
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
         '403':
           description: Not yours to do (`forbidden`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
         '404':
           description: No such game (`game_not_found`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_not_found:
+                  $ref: '#/components/examples/game_not_found'
         '409':
           description: Say which seat (`ambiguous_seat`). Not applicable (`not_applicable`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                not_applicable:
+                  summary: Not applicable
+                  value:
+                    type: /problems#not_applicable
+                    title: Not applicable
+                    status: 409
+                    code: not_applicable
+                    detail: Only a game that was dealt and has ended has a rematch.
+                ambiguous_seat:
+                  $ref: '#/components/examples/ambiguous_seat'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '500':
           description: Damaged game (`game_damaged`). Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_damaged:
+                  $ref: '#/components/examples/game_damaged'
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -1869,10 +2315,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
     post:
       operationId: join_rematch
       tags:
@@ -1992,6 +2442,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+                malformed_json:
+                  $ref: '#/components/examples/malformed_json'
         '401':
           description: Missing or wrong token (`unauthorized`).
           headers:
@@ -2000,22 +2455,32 @@ paths:
               required: true
               schema:
                 type: string
+              example: Bearer
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
         '403':
           description: Not yours to do (`forbidden`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
         '404':
           description: No such game (`game_not_found`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_not_found:
+                  $ref: '#/components/examples/game_not_found'
         '409':
           description: A rule forbids this (`rule_violation`). The game has moved on (`stale_version`).
             Say which seat (`ambiguous_seat`). Idempotency key reused (`idempotency_key_reused`). Not
@@ -2024,24 +2489,60 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                not_applicable:
+                  summary: Not applicable
+                  value:
+                    type: /problems#not_applicable
+                    title: Not applicable
+                    status: 409
+                    code: not_applicable
+                    detail: Only a game that was dealt and has ended has a rematch.
+                rule_violation:
+                  summary: A rule forbids this
+                  value:
+                    type: /rules#hosted-seat-must-be-free
+                    title: A rule forbids this
+                    status: 409
+                    code: rule_violation
+                    detail: You cannot join this game.
+                    rule: hosted-seat-must-be-free
+                    sentence: At a hosted table a player takes the seat that they are invited to, or else
+                      the lowest that is free, and nobody takes a seat that is held.
+                    legal_actions: []
+                stale_version:
+                  $ref: '#/components/examples/stale_version'
+                ambiguous_seat:
+                  $ref: '#/components/examples/ambiguous_seat'
+                idempotency_key_reused:
+                  $ref: '#/components/examples/idempotency_key_reused'
         '413':
           description: Body too large (`body_too_large`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                body_too_large:
+                  $ref: '#/components/examples/body_too_large'
         '415':
           description: Unsupported media type (`unsupported_media_type`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unsupported_media_type:
+                  $ref: '#/components/examples/unsupported_media_type'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '429':
           description: Too many requests (`rate_limited`).
           headers:
@@ -2050,10 +2551,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                rate_limited:
+                  $ref: '#/components/examples/rate_limited'
         '500':
           description: Damaged game (`game_damaged`). A rule pack has failed (`rule_pack_fault`). Internal
             error (`internal_error`).
@@ -2061,6 +2566,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_damaged:
+                  $ref: '#/components/examples/game_damaged'
+                rule_pack_fault:
+                  $ref: '#/components/examples/rule_pack_fault'
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -2069,10 +2581,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/keyrings:
     post:
       operationId: create_keyring
@@ -2097,12 +2613,18 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '429':
           description: Too many requests (`rate_limited`).
           headers:
@@ -2111,16 +2633,23 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                rate_limited:
+                  $ref: '#/components/examples/rate_limited'
         '500':
           description: Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -2129,10 +2658,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/keyring/token:
     post:
       operationId: replace_keyring_token
@@ -2168,6 +2701,9 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '401':
           description: Missing or wrong token (`unauthorized`).
           headers:
@@ -2176,16 +2712,23 @@ paths:
               required: true
               schema:
                 type: string
+              example: Bearer
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '429':
           description: Too many requests (`rate_limited`).
           headers:
@@ -2194,16 +2737,23 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                rate_limited:
+                  $ref: '#/components/examples/rate_limited'
         '500':
           description: Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -2212,10 +2762,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/keyring/games:
     get:
       operationId: list_keyring_games
@@ -2326,6 +2880,9 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '401':
           description: Missing or wrong token (`unauthorized`).
           headers:
@@ -2334,22 +2891,32 @@ paths:
               required: true
               schema:
                 type: string
+              example: Bearer
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '500':
           description: Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -2358,10 +2925,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/keyring/stats:
     get:
       operationId: get_keyring_stats
@@ -2437,6 +3008,9 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '401':
           description: Missing or wrong token (`unauthorized`).
           headers:
@@ -2445,22 +3019,32 @@ paths:
               required: true
               schema:
                 type: string
+              example: Bearer
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '500':
           description: Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -2469,10 +3053,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/games/{game_id}/events:
     get:
       operationId: list_events
@@ -2605,6 +3193,9 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '401':
           description: Missing or wrong token (`unauthorized`).
           headers:
@@ -2613,34 +3204,50 @@ paths:
               required: true
               schema:
                 type: string
+              example: Bearer
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
         '403':
           description: Not yours to do (`forbidden`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
         '404':
           description: No such game (`game_not_found`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_not_found:
+                  $ref: '#/components/examples/game_not_found'
         '409':
           description: Say which seat (`ambiguous_seat`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                ambiguous_seat:
+                  $ref: '#/components/examples/ambiguous_seat'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '429':
           description: Too many open streams (`too_many_streams`).
           headers:
@@ -2649,16 +3256,25 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 5
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                too_many_streams:
+                  $ref: '#/components/examples/too_many_streams'
         '500':
           description: Damaged game (`game_damaged`). Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_damaged:
+                  $ref: '#/components/examples/game_damaged'
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -2667,10 +3283,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/games/{game_id}/stream:
     get:
       operationId: stream_events
@@ -2750,6 +3370,9 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '401':
           description: Missing or wrong token (`unauthorized`).
           headers:
@@ -2758,34 +3381,50 @@ paths:
               required: true
               schema:
                 type: string
+              example: Bearer
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
         '403':
           description: Not yours to do (`forbidden`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  $ref: '#/components/examples/forbidden'
         '404':
           description: No such game (`game_not_found`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_not_found:
+                  $ref: '#/components/examples/game_not_found'
         '409':
           description: Say which seat (`ambiguous_seat`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                ambiguous_seat:
+                  $ref: '#/components/examples/ambiguous_seat'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '429':
           description: Too many open streams (`too_many_streams`).
           headers:
@@ -2794,16 +3433,25 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 5
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                too_many_streams:
+                  $ref: '#/components/examples/too_many_streams'
         '500':
           description: Damaged game (`game_damaged`). Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_damaged:
+                  $ref: '#/components/examples/game_damaged'
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -2812,10 +3460,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/events:
     get:
       operationId: list_public_events
@@ -2886,24 +3538,27 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '409':
           description: Start again (`stale_cursor`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-              example:
-                type: /problems#stale_cursor
-                title: Start again
-                status: 409
-                code: stale_cursor
-                detail: This feed does not have that cursor's event. Start again with none.
+              examples:
+                stale_cursor:
+                  $ref: '#/components/examples/stale_cursor'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '429':
           description: Too many open streams (`too_many_streams`).
           headers:
@@ -2912,16 +3567,23 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 5
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                too_many_streams:
+                  $ref: '#/components/examples/too_many_streams'
         '500':
           description: Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -2930,10 +3592,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/stream:
     get:
       operationId: stream_public_events
@@ -2994,18 +3660,27 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '409':
           description: Start again (`stale_cursor`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                stale_cursor:
+                  $ref: '#/components/examples/stale_cursor'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '429':
           description: Too many open streams (`too_many_streams`).
           headers:
@@ -3014,16 +3689,23 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 5
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                too_many_streams:
+                  $ref: '#/components/examples/too_many_streams'
         '500':
           description: Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -3032,10 +3714,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/keyring/events:
     get:
       operationId: list_keyring_events
@@ -3139,6 +3825,9 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '401':
           description: Missing or wrong token (`unauthorized`).
           headers:
@@ -3147,22 +3836,32 @@ paths:
               required: true
               schema:
                 type: string
+              example: Bearer
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
         '409':
           description: Start again (`stale_cursor`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                stale_cursor:
+                  $ref: '#/components/examples/stale_cursor'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '429':
           description: Too many open streams (`too_many_streams`).
           headers:
@@ -3171,16 +3870,23 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 5
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                too_many_streams:
+                  $ref: '#/components/examples/too_many_streams'
         '500':
           description: Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -3189,10 +3895,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/keyring/stream:
     get:
       operationId: stream_keyring_events
@@ -3263,6 +3973,9 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '401':
           description: Missing or wrong token (`unauthorized`).
           headers:
@@ -3271,22 +3984,32 @@ paths:
               required: true
               schema:
                 type: string
+              example: Bearer
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
         '409':
           description: Start again (`stale_cursor`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                stale_cursor:
+                  $ref: '#/components/examples/stale_cursor'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '429':
           description: Too many open streams (`too_many_streams`).
           headers:
@@ -3295,16 +4018,23 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 5
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                too_many_streams:
+                  $ref: '#/components/examples/too_many_streams'
         '500':
           description: Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -3313,10 +4043,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/games/{game_id}/record:
     get:
       operationId: get_record
@@ -3405,30 +4139,55 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '404':
           description: No such game (`game_not_found`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_not_found:
+                  $ref: '#/components/examples/game_not_found'
         '409':
           description: The round has not ended (`round_not_ended`). Not applicable (`not_applicable`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                round_not_ended:
+                  $ref: '#/components/examples/round_not_ended'
+                not_applicable:
+                  summary: Not applicable
+                  value:
+                    type: /problems#not_applicable
+                    title: Not applicable
+                    status: 409
+                    code: not_applicable
+                    detail: This game starts from a position, and the notation only from a deal.
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '500':
           description: Damaged game (`game_damaged`). Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_damaged:
+                  $ref: '#/components/examples/game_damaged'
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -3437,10 +4196,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/games/{game_id}/receipt:
     get:
       operationId: get_receipt
@@ -3486,24 +4249,40 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '404':
           description: Not found (`not_found`). No such game (`game_not_found`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+                game_not_found:
+                  $ref: '#/components/examples/game_not_found'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '500':
           description: Damaged game (`game_damaged`). Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_damaged:
+                  $ref: '#/components/examples/game_damaged'
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -3512,10 +4291,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/keys:
     get:
       operationId: list_keys
@@ -3542,18 +4325,27 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '500':
           description: Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -3562,10 +4354,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/games/{game_id}/analysis:
     get:
       operationId: get_analysis
@@ -3653,24 +4449,43 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '404':
           description: No such game (`game_not_found`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_not_found:
+                  $ref: '#/components/examples/game_not_found'
         '409':
           description: Not applicable (`not_applicable`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                not_applicable:
+                  summary: Not applicable
+                  value:
+                    type: /problems#not_applicable
+                    title: Not applicable
+                    status: 409
+                    code: not_applicable
+                    detail: 'This game cannot be analysed: in open play the result can depend on who is
+                      quicker, and the solver takes turns.'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '429':
           description: Too many requests (`rate_limited`).
           headers:
@@ -3679,16 +4494,25 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                rate_limited:
+                  $ref: '#/components/examples/rate_limited'
         '500':
           description: Damaged game (`game_damaged`). Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_damaged:
+                  $ref: '#/components/examples/game_damaged'
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -3697,10 +4521,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/check:
     post:
       operationId: check_game
@@ -3812,24 +4640,42 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '413':
           description: Body too large (`body_too_large`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                body_too_large:
+                  $ref: '#/components/examples/body_too_large'
         '415':
           description: Unsupported media type (`unsupported_media_type`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                unsupported_media_type:
+                  summary: Unsupported media type
+                  value:
+                    type: /problems#unsupported_media_type
+                    title: Unsupported media type
+                    status: 415
+                    code: unsupported_media_type
+                    detail: 'Send the body as Content-Type: text/plain, not ''application/json''.'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '429':
           description: Too many requests (`rate_limited`).
           headers:
@@ -3838,16 +4684,23 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                rate_limited:
+                  $ref: '#/components/examples/rate_limited'
         '500':
           description: Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
   /v1/rules:
     get:
       operationId: list_rules
@@ -3967,24 +4820,42 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '404':
           description: No such game (`game_not_found`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_not_found:
+                  $ref: '#/components/examples/game_not_found'
         '409':
           description: Not applicable (`not_applicable`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                not_applicable:
+                  summary: Not applicable
+                  value:
+                    type: /problems#not_applicable
+                    title: Not applicable
+                    status: 409
+                    code: not_applicable
+                    detail: Give either game or preset, not both.
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '500':
           description: Damaged game (`game_damaged`). A rule pack has failed (`rule_pack_fault`). Internal
             error (`internal_error`).
@@ -3992,6 +4863,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                game_damaged:
+                  $ref: '#/components/examples/game_damaged'
+                rule_pack_fault:
+                  $ref: '#/components/examples/rule_pack_fault'
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -4000,10 +4878,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /v1/rules/{rule_id}:
     get:
       operationId: get_rule
@@ -4124,24 +5006,42 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '404':
           description: Not found (`not_found`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  summary: Not found
+                  value:
+                    type: /problems#not_found
+                    title: Not found
+                    status: 404
+                    code: not_found
+                    detail: No rule has this id. /v1/rules lists them all.
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '500':
           description: Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
   /v1/presets:
     get:
       operationId: list_presets
@@ -4284,18 +5184,27 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '500':
           description: Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
   /healthz:
     get:
       operationId: get_health
@@ -4318,18 +5227,27 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '500':
           description: Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
   /readyz:
     get:
       operationId: get_readiness
@@ -4352,18 +5270,27 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '500':
           description: Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
         '503':
           description: The store is unavailable (`store_unavailable`).
           headers:
@@ -4372,10 +5299,14 @@ paths:
               required: true
               schema:
                 type: integer
+              example: 1
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
   /metrics:
     get:
       operationId: get_metrics
@@ -4396,18 +5327,27 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
         '422':
           description: Invalid field (`invalid_field`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
         '500':
           description: Internal error (`internal_error`).
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+              examples:
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
 components:
   securitySchemes:
     seat:
@@ -7240,7 +8180,20 @@ components:
       - options
       - presets
     Problem:
-      description: An error, as RFC 9457 problem details.
+      description: |-
+        An error, as RFC 9457 problem details.
+
+        `method_not_allowed` belongs to no operation:
+
+        ```json
+        {
+          "type": "/problems#method_not_allowed",
+          "title": "Method not allowed",
+          "status": 405,
+          "code": "method_not_allowed",
+          "detail": "This route does not take that method."
+        }
+        ```
       type: object
       properties:
         type:
@@ -7254,7 +8207,12 @@ components:
           maximum: 599
         code:
           type: string
-          description: Stable, and meant for programs. Each response lists the codes that it has.
+          description: 'Stable, and meant for programs. Each response lists the codes that it has. Today:
+            `bad_request`, `malformed_json`, `unauthorized`, `forbidden`, `not_found`, `game_not_found`,
+            `method_not_allowed`, `rule_violation`, `stale_version`, `stale_cursor`, `ambiguous_seat`,
+            `idempotency_key_reused`, `round_not_ended`, `not_applicable`, `body_too_large`, `unsupported_media_type`,
+            `invalid_field`, `rate_limited`, `too_many_streams`, `game_damaged`, `rule_pack_fault`, `internal_error`,
+            `store_unavailable`. More may come.'
         detail:
           type: string
           description: The cause, for people.
@@ -7997,7 +8955,10 @@ components:
           - 'null'
           minimum: 1
           maximum: 1000000
-          description: The most attacks in a bout. With null, only the defender's hand limits them.
+          description: 'The most attacks in a bout. With null, only the defender''s hand limits them.
+            Null overrides the preset, so leave the field out to keep the preset''s value. In a Python
+            client from openapi-generator, `from_dict` and `from_json` send null when the field is left
+            out: build the request with `model_validate` or the constructors.'
         throw_in_after_take:
           type: boolean
           description: Attackers may add cards after a take.
@@ -8869,3 +9830,187 @@ components:
       - hand
       - legal_actions
       - seat
+  examples:
+    bad_request:
+      summary: Bad request
+      value:
+        type: /problems#bad_request
+        title: Bad request
+        status: 400
+        code: bad_request
+        detail: The headers are over 32 KiB in all.
+    malformed_json:
+      summary: Malformed JSON
+      value:
+        type: /problems#malformed_json
+        title: Malformed JSON
+        status: 400
+        code: malformed_json
+        detail: 'The body is not valid JSON: it ends too early, as if truncated.'
+    unauthorized:
+      summary: Missing or wrong token
+      value:
+        type: /problems#unauthorized
+        title: Missing or wrong token
+        status: 401
+        code: unauthorized
+        detail: 'Send the token as Authorization: Bearer TOKEN.'
+    forbidden:
+      summary: Not yours to do
+      value:
+        type: /problems#forbidden
+        title: Not yours to do
+        status: 403
+        code: forbidden
+        detail: The host's token holds no seat.
+    not_found:
+      summary: Not found
+      value:
+        type: /problems#not_found
+        title: Not found
+        status: 404
+        code: not_found
+        detail: The game has versions 1 to 7.
+    game_not_found:
+      summary: No such game
+      value:
+        type: /problems#game_not_found
+        title: No such game
+        status: 404
+        code: game_not_found
+        detail: No game has this id.
+    rule_violation:
+      summary: A rule forbids this
+      value:
+        type: /rules#hands-must-fit-deck
+        title: A rule forbids this
+        status: 409
+        code: rule_violation
+        detail: '5 players need 30 cards, and the deck has 24.'
+        rule: hands-must-fit-deck
+        sentence: The deck must hold six cards for every player.
+        legal_actions: []
+    stale_version:
+      summary: The game has moved on
+      value:
+        type: /problems#stale_version
+        title: The game has moved on
+        status: 409
+        code: stale_version
+        detail: The game is at version 7, not 3.
+        version: 7
+    stale_cursor:
+      summary: Start again
+      value:
+        type: /problems#stale_cursor
+        title: Start again
+        status: 409
+        code: stale_cursor
+        detail: This feed does not have that cursor's event. Start again with none.
+    ambiguous_seat:
+      summary: Say which seat
+      value:
+        type: /problems#ambiguous_seat
+        title: Say which seat
+        status: 409
+        code: ambiguous_seat
+        detail: 'This keyring has seats 0 and 1: add ?seat=.'
+    idempotency_key_reused:
+      summary: Idempotency key reused
+      value:
+        type: /problems#idempotency_key_reused
+        title: Idempotency key reused
+        status: 409
+        code: idempotency_key_reused
+        detail: This Idempotency-Key was first sent with a different body.
+    round_not_ended:
+      summary: The round has not ended
+      value:
+        type: /problems#round_not_ended
+        title: The round has not ended
+        status: 409
+        code: round_not_ended
+        detail: No round of this game has ended, and only ended rounds are written.
+    not_applicable:
+      summary: Not applicable
+      value:
+        type: /problems#not_applicable
+        title: Not applicable
+        status: 409
+        code: not_applicable
+        detail: '''spades'' is not one of the rule packs here: none is loaded.'
+    body_too_large:
+      summary: Body too large
+      value:
+        type: /problems#body_too_large
+        title: Body too large
+        status: 413
+        code: body_too_large
+        detail: The body is larger than 64 KiB.
+    unsupported_media_type:
+      summary: Unsupported media type
+      value:
+        type: /problems#unsupported_media_type
+        title: Unsupported media type
+        status: 415
+        code: unsupported_media_type
+        detail: 'Send the body as Content-Type: application/json, not ''text/plain''.'
+    invalid_field:
+      summary: Invalid field
+      value:
+        type: /problems#invalid_field
+        title: Invalid field
+        status: 422
+        code: invalid_field
+        detail: 'colour: Unknown field.'
+        errors:
+        - field: colour
+          message: Unknown field.
+    rate_limited:
+      summary: Too many requests
+      value:
+        type: /problems#rate_limited
+        title: Too many requests
+        status: 429
+        code: rate_limited
+        detail: The create limit of 1 per 1 second is used up.
+    too_many_streams:
+      summary: Too many open streams
+      value:
+        type: /problems#too_many_streams
+        title: Too many open streams
+        status: 429
+        code: too_many_streams
+        detail: Your address has 2 streams open already.
+    game_damaged:
+      summary: Damaged game
+      value:
+        type: /problems#game_damaged
+        title: Damaged game
+        status: 500
+        code: game_damaged
+        detail: In this game's stored log, version 2 does not continue the hash chain.
+    rule_pack_fault:
+      summary: A rule pack has failed
+      value:
+        type: /problems#rule_pack_fault
+        title: A rule pack has failed
+        status: 500
+        code: rule_pack_fault
+        detail: This game is played under the rule pack 'house', version '1', which is not loaded.
+    internal_error:
+      summary: Internal error
+      value:
+        type: /problems#internal_error
+        title: Internal error
+        status: 500
+        code: internal_error
+        detail: The server failed. Nothing is wrong with your request.
+    store_unavailable:
+      summary: The store is unavailable
+      value:
+        type: /problems#store_unavailable
+        title: The store is unavailable
+        status: 503
+        code: store_unavailable
+        detail: The database cannot be reached or written just now.

@@ -11,13 +11,15 @@ import yaml
 from durak_api.http.app import OPERATIONS
 from durak_api.http.inputs import FILE_BYTES, PLAIN_TEXT
 from durak_api.http.operation import Operation, Token
-from durak_api.http.replies import PROBLEM_JSON
 from durak_api.http.schemas.fields import hex_digits, seat, string
 from durak_api.http.schemas.status import Problem
-from durak_api.service.problems import PROBLEMS
+from scripts.contract.calls import OperationExamples
+from scripts.contract.common_errors import capture_common_errors
 from scripts.contract.components import Components
+from scripts.contract.error_responses import ErrorResponses
 from scripts.contract.examples import capture
 from scripts.contract.first_move import INTRODUCTION, REQUESTS
+from scripts.contract.headers import described_headers
 from scripts.contract.links import LINKS
 from scripts.contract.streams import EVENT_STREAM, NOT_IN_THE_EXPLORER, stream_schema
 
@@ -53,12 +55,6 @@ _SECURITY: dict[Token | None, tuple[str, ...]] = {
     "host or seat": ("seat", "host", "keyring"),
     "keyring": ("keyring",),
 }
-_HEADERS = {
-    201: {"Location": ("The new game's path.", "string")},
-    401: {"WWW-Authenticate": ("`Bearer`.", "string")},
-    429: {"Retry-After": ("Seconds to wait.", "integer")},
-    503: {"Retry-After": ("Seconds to wait.", "integer")},
-}
 _TEXT = {"type": "string"}
 
 
@@ -74,10 +70,14 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 
 def contract_text() -> str:
     components, examples = Components(), capture()
+    errors = ErrorResponses(examples, capture_common_errors())
     paths: dict[str, dict[str, Any]] = defaultdict(dict)
     for operation in OPERATIONS:
-        shown = examples[operation.handler.__name__]
-        paths[operation.path][operation.method.lower()] = _operation(operation, components, shown)
+        described = _operation(operation, components, examples[operation.handler.__name__])
+        described["responses"] |= errors.of(operation, components.of(Problem))
+        paths[operation.path][operation.method.lower()] = described
+    schemas = components.schemas()
+    schemas["Problem"]["description"] += errors.examples_of_no_operation()
     bearers = {
         name: {"type": "http", "scheme": "bearer", "description": description}
         for name, description in _BEARERS.items()
@@ -88,7 +88,11 @@ def contract_text() -> str:
         "servers": [{"url": "/"}],
         "tags": [_tag(name) for name in dict.fromkeys(op.tag for op in OPERATIONS)],
         "paths": paths,
-        "components": {"securitySchemes": bearers, "schemas": components.schemas()},
+        "components": {
+            "securitySchemes": bearers,
+            "schemas": schemas,
+            "examples": errors.shared_examples(),
+        },
     }
     plain = json.loads(json.dumps(document))  # no shared objects, so no YAML anchors
     text = yaml.dump(plain, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)
@@ -99,7 +103,9 @@ def _tag(name: str) -> dict[str, str]:
     return {"name": name, **({"description": _TAGS[name]} if name in _TAGS else {})}
 
 
-def _operation(op: Operation, components: Components, examples: dict[str, Any]) -> dict[str, Any]:
+def _operation(
+    op: Operation, components: Components, examples: OperationExamples
+) -> dict[str, Any]:
     name = op.handler.__name__
     summary, _, more = inspect.cleandoc(op.handler.__doc__ or "").partition("\n\n")
     described: dict[str, Any] = {"operationId": name, "tags": [op.tag], "summary": summary}
@@ -111,20 +117,20 @@ def _operation(op: Operation, components: Components, examples: dict[str, Any]) 
     if parameters := _parameters(op, components):
         described["parameters"] = parameters
     if op.body is not None:
-        content = _content("application/json", components.of(op.body), examples.get("request"))
+        content = _content("application/json", components.of(op.body), examples.request)
         if name in REQUESTS:
             content["application/json"].pop("example", None)
             content["application/json"]["examples"] = REQUESTS[name]
         described["requestBody"] = {"required": op.body_required, "content": content}
     elif op.takes_text:
         # openapi-python-client warns of any request that lists text/plain, so only prose names it.
-        content = _content(FILE_BYTES, {**_TEXT, "format": "binary"}, examples.get("request"))
+        content = _content(FILE_BYTES, {**_TEXT, "format": "binary"}, examples.request)
         about = f"Text, sent as `{PLAIN_TEXT}` or as a file's bytes."
-        if "request" in examples:  # the explorer shows a file picker in place of the example
-            about += f" For instance, a file that holds:\n\n```\n{examples['request']}```"
+        if examples.request:  # the explorer shows a file picker in place of the example
+            about += f" For instance, a file that holds:\n\n```\n{examples.request}```"
         described["requestBody"] = {"description": about, "required": False, "content": content}
 
-    example = examples.get(str(op.status))
+    example = examples.success.body if examples.success else None
     success: dict[str, Any]
     if isinstance(op.returns, str):
         schema = stream_schema(op, components) if is_stream else _TEXT
@@ -136,13 +142,13 @@ def _operation(op: Operation, components: Components, examples: dict[str, Any]) 
             content |= _content(PLAIN_TEXT, _TEXT, None)
         success = {"description": inspect.cleandoc(op.returns.__doc__ or ""), "content": content}
     if name == "create_game":
-        success["headers"] = _headers(201)
+        success |= described_headers(201, examples.success)
     if name in LINKS:
         success["links"] = LINKS[name]
     responses = {str(op.status): success}
     if is_stream and op.about_a_game:
         responses["204"] = {"description": "The game is over and there is nothing more to send."}
-    return {**described, "responses": responses | _errors(op, components, examples)}
+    return {**described, "responses": responses}
 
 
 def _parameters(op: Operation, components: Components) -> list[dict[str, Any]]:
@@ -159,38 +165,6 @@ def _parameters(op: Operation, components: Components) -> list[dict[str, Any]]:
                 {"name": field.data_key or name, "in": place, **facts, "schema": schema}
             )
     return parameters
-
-
-def _errors(op: Operation, components: Components, examples: dict[str, Any]) -> dict[str, Any]:
-    codes = {"bad_request", "invalid_field", "internal_error", *op.problems}
-    if op.about_a_game:
-        codes |= {"game_not_found", "game_damaged"}
-    if op.token:
-        codes.add("unauthorized")
-    if op.token in ("optional", "required"):
-        codes |= {"forbidden", "ambiguous_seat"}
-    if op.body is not None:
-        codes |= {"malformed_json", "body_too_large", "unsupported_media_type"}
-    if op.takes_text:
-        codes |= {"body_too_large", "unsupported_media_type"}
-    if op.uses_store:
-        codes.add("store_unavailable")
-    responses: dict[str, Any] = {}
-    for status in sorted({PROBLEMS[code].status for code in codes}):
-        kinds = {c: kind for c, kind in PROBLEMS.items() if c in codes and kind.status == status}
-        responses[str(status)] = {
-            "description": " ".join(f"{kind.title} (`{code}`)." for code, kind in kinds.items()),
-            **({"headers": _headers(status)} if status in _HEADERS else {}),
-            "content": _content(PROBLEM_JSON, components.of(Problem), examples.get(str(status))),
-        }
-    return responses
-
-
-def _headers(status: int) -> dict[str, Any]:
-    return {
-        name: {"description": description, "required": True, "schema": {"type": kind}}
-        for name, (description, kind) in _HEADERS[status].items()
-    }
 
 
 def _content(media_type: str, schema: dict[str, Any], example: Any) -> dict[str, Any]:

@@ -1,23 +1,11 @@
 """The contract's examples, captured from a real game on a fixed clock and seed."""
 
-import random
 import tempfile
 from collections import defaultdict
-from contextlib import closing
 from pathlib import Path
-from typing import Any
 
-from flask import Flask
+from scripts.contract.calls import Calls, Examples, OperationExamples, running_app
 
-from durak_api.http.app import create_app
-from durak_api.service.assembly import Service
-from durak_api.service.clock_and_luck import ClockAndLuck
-from durak_api.settings import Settings
-from durak_api.util.times import parse_time
-
-# By operation and then status, with "request" for a body that was sent.
-Examples = dict[str, dict[str, Any]]
-_SEED = 5
 _WRITTEN_GAME = """\
 Rules: podkidnoy deck_size=24
 Players: North, South
@@ -27,44 +15,18 @@ North attack 10C, South defend 9C
 
 
 def capture() -> Examples:
-    now = parse_time("2026-01-05T18:04:11.250Z")
-    clock_and_luck = ClockAndLuck(lambda: now, random.Random(_SEED).randbytes)
-    with tempfile.TemporaryDirectory() as folder:
-        settings = Settings(
-            db=str(Path(folder, "example.db")), signing_key="01" * 32, stream_seconds=1e-9
-        )
-        with closing(Service(settings, clock_and_luck)) as service:
-            calls = _Calls(create_app(service))
-            _play(calls)
-            _host(calls)
-            _start_early(calls)
-            return calls.examples
+    examples: Examples = defaultdict(OperationExamples)
+    with tempfile.TemporaryDirectory() as folder, running_app(Path(folder, "example.db")) as app:
+        calls = Calls(app, examples)
+        _play(calls)
+        _host(calls)
+        _start_early(calls)
+        _refuse_at_a_hosted_table(calls)
+        _refuse_what_does_not_fit(calls)
+    return examples
 
 
-class _Calls:
-    def __init__(self, app: Flask) -> None:
-        self._client, self._routes = app.test_client(), app.url_map.bind("")
-        self.examples: Examples = defaultdict(dict)
-
-    def __call__(
-        self, path: str, body: Any = None, token: str = "", keep: bool = True, method: str = ""
-    ) -> Any:
-        method = method or ("GET" if body is None else "POST")
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
-        sent: dict[str, Any] = {"json": body}
-        if isinstance(body, str):
-            sent = {"data": body, "content_type": "text/plain"}
-        with self._client.open(path, method=method, headers=headers, **sent) as reply:
-            shown = reply.json if reply.is_json else reply.get_data(as_text=True)
-        if keep:
-            kept = self.examples[self._routes.match(path.partition("?")[0], method)[0]]
-            kept.setdefault(str(reply.status_code), shown)
-            if body is not None and reply.status_code < 300:
-                kept.setdefault("request", body)
-        return shown
-
-
-def _play(call: _Calls) -> None:
+def _play(call: Calls) -> None:
     call("/v1/games", {"rules": {"players": 5, "deck_size": 24}})
     call("/v1/games", {"rules": {"points_to_win": 0}})
     game = call("/v1/games", {"rules": {"points_to_win": 1}, "visibility": "public"})
@@ -105,7 +67,7 @@ def _play(call: _Calls) -> None:
     del rules["rules"][1:]  # one is enough to show the shape
 
 
-def _host(call: _Calls) -> None:
+def _host(call: Calls) -> None:
     ring = call("/v1/keyrings", method="POST")["token"]
     game = call("/v1/games", {"hosted": True})
     url, host = f"/v1/games/{game['id']}", game["host_token"]
@@ -119,7 +81,7 @@ def _host(call: _Calls) -> None:
     call("/v1/keyring/token", token=ring, method="POST")
 
 
-def _start_early(call: _Calls) -> None:
+def _start_early(call: Calls) -> None:
     ring = call("/v1/keyrings", method="POST")["token"]
     table = {"rules": {"players": 6}, "hosted": True, "min_players": 2, "reference": "chat-7"}
     url = f"/v1/games/{call('/v1/games', table, ring)['id']}"
@@ -129,3 +91,51 @@ def _start_early(call: _Calls) -> None:
     call(f"{url}/start", token=ring, method="POST")
     call(f"{url}/actions?seat=0", {"type": "resign"}, ring, keep=False)
     call("/v1/keyring/stats", token=ring)
+
+
+def _refuse_at_a_hosted_table(call: Calls) -> None:
+    """Here and below are errors for which another operation's wording would mislead."""
+    game = call("/v1/games", {"hosted": True, "visibility": "public"})
+    url, host = f"/v1/games/{game['id']}", game["host_token"]
+    guest = call(f"{url}/players", {"name": "North"})["token"]
+    call.refused("rule_violation", f"{url}/players/1", token=host, method="DELETE")
+    call.refused("stale_version", f"{url}/players/0?seen_version=1", token=host, method="DELETE")
+    call.refused("not_found", f"{url}/players/6", token=host, method="DELETE")
+    call.refused("forbidden", f"{url}/players/1", token=guest, method="DELETE")
+    call.refused("forbidden", f"{url}/start", token=guest, method="POST")
+    call.refused("forbidden", url, token=guest, method="DELETE")
+    call.refused("not_applicable", f"{url}/players", {"name": "South", "invitation": "unasked"})
+    call.refused("unauthorized", f"{url}/players", {"name": "South"}, "keyring-unknown")
+    call(f"{url}/players", {"name": "South"})
+    call.refused("rule_violation", url, token=host, method="DELETE")
+
+
+def _refuse_what_does_not_fit(call: Calls) -> None:
+    call.refused("not_applicable", "/v1/games", {"rules": {"packs": ["spades"]}})
+    call.refused("unauthorized", "/v1/games", {"hosted": True}, "keyring-unknown")
+    call.refused("not_found", "/v1/rules/no-such-rule")
+    call.refused("unsupported_media_type", "/v1/check", {"text": _WRITTEN_GAME})
+
+    game_id = call("/v1/games", {"rules": {"preset": "classic"}})["id"]
+    url = f"/v1/games/{game_id}"
+    token, _ = (call(f"{url}/players", {"name": name})["token"] for name in ("North", "South"))
+    call.refused("not_found", f"{url}?version=99")
+    call.refused("not_found", f"{url}/receipt?version=99")
+    call.refused("round_not_ended", f"{url}/record?format=notation")
+    call.refused("not_applicable", f"{url}/analysis")
+    call.refused("not_applicable", f"{url}/actions", {"type": "come_back"}, token)
+    call.refused("not_applicable", f"{url}/players/0", token=token, method="DELETE")
+    call.refused("not_applicable", f"{url}/start", token=token, method="POST")
+    call.refused("not_applicable", url, token=token, method="DELETE")
+    call.refused("not_applicable", f"{url}/rematch", token=token)
+    call.refused("not_applicable", f"{url}/rematch", {}, token)
+    call.refused("not_applicable", f"/v1/rules?game={game_id}&preset=basic")
+
+    url = f"/v1/games/{call('/v1/games', {})['id']}"
+    token, _ = (call(f"{url}/players", {"name": name})["token"] for name in ("North", "South"))
+    call(f"{url}/actions", {"type": "resign"}, token)
+    call(f"{url}/rematch", {}, token)
+    call.refused("rule_violation", f"{url}/rematch", {}, token)
+
+    puzzle = call("/v1/games", {"position": {"hands": [["7C"], ["8C"]], "trump": "H"}})
+    call.refused("not_applicable", f"/v1/games/{puzzle['id']}/record?format=notation")

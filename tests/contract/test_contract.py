@@ -4,18 +4,19 @@ import re
 
 import pytest
 import schemathesis
-import yaml
 from marshmallow import Schema, fields
 
 from durak.model.events import EVENT_CLASSES
 from durak_api.http.operation import Operation
-from durak_api.http.schemas import audit, catalogue, feeds, games, keyrings, tables
+from durak_api.http.schemas import audit, catalogue, feeds, games, keyrings, status, tables
+from durak_api.service.problems import PROBLEMS
 from scripts.contract import streams
 from scripts.contract.components import Components
 from scripts.contract.first_move import REQUESTS
 from scripts.contract.links import LINKS
 from scripts.generate import GENERATED, ROOT
 from scripts.random_play import random_rules
+from tests.contract.error_examples import error_responses, read_contract
 from tests.support.api import KNOWN_DEAL, deal_of, on_one_store
 from tests.support.hosting import (
     created_by,
@@ -43,7 +44,7 @@ def test_a_generated_file_is_current(name):
 def test_the_contract_is_valid_served_and_covers_every_api_route(api):
     schemathesis.openapi.from_path(CONTRACT).validate()
     assert api.get("/openapi.yaml").content == CONTRACT.read_bytes()
-    document = yaml.load(CONTRACT.read_bytes(), yaml.CSafeLoader)
+    document = read_contract()
     described = {op["operationId"] for path in document["paths"].values() for op in path.values()}
     routed = {r.endpoint for r in api.app.url_map.iter_rules() if r.rule.startswith("/v1")}
     assert routed < described
@@ -121,7 +122,7 @@ def events_of_a_table_that_runs_itself(api):
 
 
 def test_response_schemas_and_growing_enums_are_open_and_request_schemas_closed():
-    schemas = yaml.load(CONTRACT.read_bytes(), yaml.CSafeLoader)["components"]["schemas"]
+    schemas = read_contract()["components"]["schemas"]
     for name in ("Game", "Round", "Rules", "DefendedData", "Record", "Problem"):
         assert "additionalProperties" not in schemas[name]
     for name in ("NewGame", "RulesChoice", "AttackAction"):
@@ -179,3 +180,77 @@ def test_every_example_of_a_request_works_at_the_table_of_the_first_examples(api
         table.join(**first["join_game"])
         table.join(**REQUESTS["join_game"]["bot"]["value"])
         assert table.act(0, example["value"])["events"]
+
+
+def test_every_error_response_has_an_example_of_each_code_that_it_lists():
+    for error in error_responses(read_contract()):
+        where = f"{error.status} of {error.method} {error.path}"
+        assert error.codes and set(error.examples) == set(error.codes), where
+        for code, body in error.examples.items():
+            assert (body["code"], body["status"]) == (code, error.status), where
+            assert status.Problem().validate(body) == {}, where
+        assert all("example" in header for header in error.headers.values()), where
+
+
+def test_every_known_code_is_listed_and_has_an_example_and_more_codes_are_allowed():
+    contract = read_contract()
+    schema = contract["components"]["schemas"]["Problem"]
+    code = schema["properties"]["code"]
+    assert re.findall(r"`(\w+)`", code["description"]) == list(PROBLEMS) and "enum" not in code
+    shown = {code for error in error_responses(contract) for code in error.examples}
+    in_prose = re.findall("```json(.*?)```", schema["description"], re.DOTALL)
+    assert shown | {json.loads(text)["code"] for text in in_prose} == PROBLEMS.keys()
+
+
+def test_each_operation_shows_a_refusal_of_its_own():
+    details = [
+        error.examples["rule_violation"]["detail"]
+        for error in error_responses(read_contract())
+        if "rule_violation" in error.codes and error.operation["operationId"] != "join_rematch"
+    ]  # which is refused in the words of any other join
+    assert len(set(details)) == len(details) > 1
+
+
+def test_the_created_games_example_has_its_own_location():
+    created = read_contract()["paths"]["/v1/games"]["post"]["responses"]["201"]
+    game = created["content"]["application/json"]["example"]
+    assert created["headers"]["Location"]["example"] == f"/v1/games/{game['id']}"
+
+
+def nullable_request_fields():
+    schemas = read_contract()["components"]["schemas"]
+    return {
+        f"{name}.{field}": about
+        for name, schema in schemas.items()
+        if schema.get("additionalProperties") is False
+        for field, about in schema["properties"].items()
+        if "null" in about.get("type", ())
+    }
+
+
+@on_one_store
+def test_a_null_that_differs_from_leaving_the_field_out_has_a_warning(api):
+    """Some generated clients send null for every nullable field that was not given."""
+    deck = KNOWN_DEAL[0]["deck"]
+    position = {"hands": [["7C"], ["8C"]], "trump": "H"}
+    requests = {
+        "RulesChoice.max_attacks": lambda null: {"rules": {"preset": "podkidnoy", **null}},
+        "NewGame.seconds_per_move": lambda null: null,
+        "NewGame.min_players": lambda null: {"hosted": True, **null},
+        "ArrangedDeal.dealer": lambda null: {"deals": [{"deck": deck, **null}]},
+        "NewPair.defense": lambda null: {
+            "position": {**position, "table": [{"attack": "6C", **null}]}
+        },
+    }
+    nullable = nullable_request_fields()
+    assert requests.keys() == nullable.keys()
+
+    def game_of(request):
+        created = api.create(**request).events()[0]["data"]
+        return {name: value for name, value in created.items() if name not in ("id", "commitment")}
+
+    for name, request in requests.items():
+        differs = game_of(request({name.partition(".")[2]: None})) != game_of(request({}))
+        assert differs == ("`from_dict`" in nullable[name]["description"]), name
+    unlimited = api.create(rules={"preset": "podkidnoy", "max_attacks": None})
+    assert unlimited.created["rules"]["max_attacks"] is None

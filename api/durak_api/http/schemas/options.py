@@ -7,15 +7,25 @@ from marshmallow import Schema, validate
 from durak.model.options import MAX_PACKS, OPTION_SPECS, PACK_NAME, PRESETS, OptionSpec
 from durak_api.http.schemas import fields as f
 
+# No way of writing the schema stops that generator and still lets it send a null on purpose.
+_NULL_WARNING = (
+    "Null overrides the preset, so leave the field out to keep the preset's value. In a Python "
+    "client from openapi-generator, `from_dict` and `from_json` send null when the field is left "
+    "out: build the request with `model_validate` or the constructors."
+)
+
 
 def _field(spec: OptionSpec, in_response: bool) -> Any:
     required = in_response and spec.since_revision == 1
     options: dict[str, Any] = {"required": required, "allow_none": spec.nullable}
+    description = spec.description
+    if spec.nullable and not in_response:
+        description += f" {_NULL_WARNING}"
     if isinstance(spec.values, range):
-        return f.integer(spec.description, spec.values[0], spec.values[-1], **options)
+        return f.integer(description, spec.values[0], spec.values[-1], **options)
     if isinstance(spec.values[0], bool):
-        return f.flag(spec.description, **options)
-    return (f.growing_choice if in_response else f.choice)(spec.values, spec.description, **options)
+        return f.flag(description, **options)
+    return (f.growing_choice if in_response else f.choice)(spec.values, description, **options)
 
 
 def _packs(description: str) -> Any:

@@ -4,6 +4,7 @@ from marshmallow import Schema
 
 from durak_api.http.schemas import fields as f
 from durak_api.http.schemas.requests import ACTION
+from durak_api.service.problems import PROBLEMS
 
 
 class FieldError(Schema):
@@ -19,7 +20,9 @@ class Problem(Schema):
     type = f.string("A link, on this server, to the rule or to an explanation of the code.")
     title = f.string()
     status = f.integer(low=400, high=599)
-    code = f.string("Stable, and meant for programs. Each response lists the codes that it has.")
+    code = f.growing_choice(
+        PROBLEMS, "Stable, and meant for programs. Each response lists the codes that it has."
+    )
     detail = f.string("The cause, for people.")
     rule = f.string("With `rule_violation`: the rule's id.", required=False)
     sentence = f.string("With `rule_violation`: the rule's text.", required=False)
