@@ -1,6 +1,6 @@
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 import pytest
 import yaml
@@ -12,32 +12,101 @@ from tests.support.cli import durak
 from tests.support.sizes import sized
 
 DEFAULT_URL = "http://127.0.0.1:8000"
+ONLY_MOVES = "--include-operation-id act"
+WRONG_TOKEN = "--header 'Authorization: Bearer wrong'"  # it overrides the hooks' tokens
 
 
-def schemathesis(url, options, folder, then=""):
+def schemathesis(url, options, folder, exit_code=0):
     command = documented("sh", "SCHEMATHESIS_HOOKS").strip().replace(DEFAULT_URL, url)
-    return run("bash", "-c", f"{command} --generation-database none {options} {then}", cwd=folder)
+    command += f" --generation-database none {options}; test $? = {exit_code}"
+    return run("bash", "-c", command, cwd=folder)
+
+
+def statuses_in_the_log(server):
+    """By operation id. The requests with which the hooks set up games do not count."""
+    names = {
+        (op.method, op.path.replace("{", "<").replace("}", ">")): op.handler.__name__
+        for op in OPERATIONS
+    }
+    statuses = defaultdict(Counter)
+    for line in map(json.loads, server.log.read_text().splitlines()[1:]):
+        if not line["request_id"].startswith("hooks-"):
+            statuses[names.get((line["method"], line["route"]))][line["status"]] += 1
+    return statuses
+
+
+def without_success(statuses):
+    return [
+        op.handler.__name__ for op in OPERATIONS if not statuses[op.handler.__name__][op.status]
+    ]
+
+
+@pytest.fixture
+def server(sqlite_db, start_server):
+    return start_server(sqlite_db, env={"DURAK_STREAM_SECONDS": "0.02"})
 
 
 @pytest.mark.bulk
-def test_the_documented_command_passes_every_check_and_reaches_accepted_moves(
-    sqlite_db, start_server, tmp_path
-):
-    server = start_server(sqlite_db, env={"DURAK_STREAM_SECONDS": "0.02"})
-    examples = sized(5, full=25)
-    output = schemathesis(server.url, f"--max-examples {examples} --seed 1 --no-shrink", tmp_path)
+@pytest.mark.parametrize("seed", sized([1], full=[1, 2, 3, 4, 5]))
+def test_the_documented_command_passes_and_every_operation_succeeds(server, tmp_path, seed):
+    options = f"--max-examples {sized(5, full=25)} --seed {seed} --no-shrink"
+    output = schemathesis(server.url, options, tmp_path)
     assert "✅ Stateful" in output
 
-    requests = map(json.loads, server.log.read_text().splitlines()[1:])
-    answered = Counter((line["method"], line["route"], line["status"]) for line in requests)
-    for op in OPERATIONS:
-        assert answered[op.method, op.path.replace("{", "<").replace("}", ">"), op.status], op.path
-    reported = int(re.search(r"Posts to /actions: (\d+) got 200", output)[1])
-    assert answered["POST", "/v1/games/<game_id>/actions", 200] >= reported >= 10
-    for status in (401, 404, 409, 422):
-        assert answered["POST", "/v1/games/<game_id>/actions", status]
+    statuses = statuses_in_the_log(server)
+    assert without_success(statuses) == []
+    assert "Operations without a success: none" in output
+    moves = statuses["act"]
+    assert moves[200] == int(re.search(r"Posts to /actions: (\d+) got 200", output)[1]) >= 80
+    assert moves[403] < moves.total() / 20
+    for status in (401, 403, 404, 409, 422):
+        assert moves[status], status
     # A tester will run `conform` on the same server, though it ends every wait at once.
     assert durak("conform", server.url, "--only", "resuming").exit_code == 0
+
+
+PARTIAL_RUNS = [
+    pytest.param(
+        f"{ONLY_MOVES} --phases examples {WRONG_TOKEN}",
+        1,
+        ["accepted no move: the first legal move got 401", "without a success: act\n", "1 failure"],
+        id="moves are refused",
+    ),
+    pytest.param(
+        f"{ONLY_MOVES} --phases examples {WRONG_TOKEN} --exclude-checks AcceptedMove",
+        1,
+        ["The run fails. The server accepted no move"],
+        id="the check is off",
+    ),
+    pytest.param(
+        f"{ONLY_MOVES} --phases fuzzing --max-examples 5 --mode negative",
+        1,
+        ["accepted no move: no well-formed move was sent"],
+        id="only malformed moves",
+    ),
+    pytest.param(
+        f"{ONLY_MOVES} --phases fuzzing --max-examples 1 --mode positive",
+        0,
+        ["Posts to /actions: 1 got 200\n"],
+        id="one well-formed move",
+    ),
+    pytest.param(
+        f"--include-operation-id get_game --phases examples {WRONG_TOKEN}",
+        0,
+        ["Posts to /actions: none", "without a success: get_game\n"],
+        id="act is left out",
+    ),
+]
+
+
+@pytest.mark.bulk
+@pytest.mark.parametrize(("options", "exit_code", "said"), sized(PARTIAL_RUNS[:1], PARTIAL_RUNS))
+def test_a_run_that_includes_act_fails_without_an_accepted_move(
+    shared_server, tmp_path, options, exit_code, said
+):
+    output = schemathesis(shared_server.url, options, tmp_path, exit_code)
+    for text in said:
+        assert text in output
 
 
 def test_the_hooks_leave_an_unknown_operation_alone_and_say_when_they_get_no_game(tmp_path):
@@ -53,8 +122,12 @@ def test_the_hooks_leave_an_unknown_operation_alone_and_say_when_they_get_no_gam
     contract = {"openapi": "3.1.0", "info": {"title": "", "version": "1"}, "paths": paths}
     (tmp_path / "openapi.yaml").write_text(yaml.dump(contract))
     with answering(b"403 Forbidden") as (port, requests):
-        options = f"--url http://127.0.0.1:{port} --phases examples"
-        output = schemathesis(".", options, tmp_path, then="; test $? = 1")
+        options = f"--url http://127.0.0.1:{port} --phases examples --header 'X-Gateway: pass'"
+        output = schemathesis(".", options, tmp_path, exit_code=1)
     [chat] = [request for request in requests if b"/chat" in request]
     assert chat.startswith(b"GET /v1/games/%b/chat " % (b"1" * 32)) and b"Bearer" not in chat
     assert "The hooks cannot set up a game: POST /v1/games got 403" in output
+    set_up = next(request for request in requests if request.startswith(b"POST /v1/games "))
+    assert b"X-Gateway: pass" in set_up
+    assert "Operations without a success: chat, get_record\n" in output
+    assert "accepted no move" not in output  # this run has no `act`
