@@ -1,9 +1,11 @@
+import json
 import re
 import shutil
 import subprocess
 import sys
 from xml.etree import ElementTree
 
+import httpx
 import pytest
 
 from durak_api.cli.conform.promises import PROMISES
@@ -44,19 +46,25 @@ def repeat(curl):
 
 
 def test_our_server_passes_behind_a_proxy_with_a_path(shared_server, tmp_path):
+    creates = []
+
     def strip(sent):
         assert sent.path.startswith("/durak/v1/")
         sent.path = sent.path.removeprefix("/durak")
+        if sent.method == "POST" and re.fullmatch("/v1/(games|keyrings|keyring/token)", sent.path):
+            creates.append(sent)
 
     options = (*NO_ROUNDS, "--only", "rounds/basic-1", "--junit", tmp_path / "out.xml")
     with faulty_proxy(shared_server.port, strip) as url:
         done = durak("conform", f"{url}/durak/", *options)
     total = len(PROMISES) + 2
     assert done.exit_code == 0, done.output
-    assert done.stdout.endswith(f"\n{total} passed, 0 failed, 0 skipped, under revision 2.\n")
+    assert done.stdout.endswith(f"\n{total} passed, 0 failed, 0 skipped, under revision 3.\n")
     suite = ElementTree.parse(tmp_path / "out.xml").find("testsuite")
     assert (suite.get("tests"), suite.get("failures")) == (str(total), "0")
     assert [len(case) for case in suite.iter("testcase")] == [0] * total
+    # At 60 a minute, the 181st would add a minute to a full run. Let new checks share setups.
+    assert len(creates) + len(round_checks()) - 1 <= 180
 
 
 def test_a_server_of_the_first_revision_passes_unless_more_is_demanded(shared_server, tmp_path):
@@ -73,23 +81,35 @@ def test_a_server_of_the_first_revision_passes_unless_more_is_demanded(shared_se
         assert is_known or check.revision == 2, check.id
 
     options = ("--only", "refusals", "--only", "rounds/open-*", "--junit", tmp_path / "out.xml")
+    options += ("--only", "hosted-tables", "--only", "keyrings", "--only", "feeds")
     with faulty_proxy(shared_server.port, know_nothing_newer) as url:
         done = durak("conform", url, *options)
         demanding = durak("conform", url, "--revision", 2)
     assert done.exit_code == 0, done.output
-    assert done.stdout.endswith("7 passed, 0 failed, 19 skipped, under revision 1.\n")
-    assert len(ElementTree.parse(tmp_path / "out.xml").findall(".//skipped")) == 19
+    assert done.stdout.endswith("7 passed, 0 failed, 56 skipped, under revision 1.\n")
+    assert len(ElementTree.parse(tmp_path / "out.xml").findall(".//skipped")) == 56
     assert "offers only revision 1" in failures(demanding)["server/lists-its-options"][0]
 
 
-def test_a_long_poll_that_does_not_wait_is_caught(shared_server):
-    def find_nothing(sent):
-        sent.path = re.sub("after=7&wait=.*", "after=8", sent.path)
+def test_a_server_of_the_second_revision_is_sent_only_what_it_knows(shared_server):
+    released, requests = Contract(ROOT / "tests/fixtures/release-2/openapi.yaml"), []
 
-    with faulty_proxy(shared_server.port, find_nothing) as url:
-        done = durak("conform", url, "--only", "resuming/a-long-poll-*", "--timeout", 3)
-    [(reason, _)] = failures(done).values()
-    assert reason == "The long poll came back empty without waiting."
+    def know_nothing_newer(sent):
+        requests.append(httpx.Request(sent.method, sent.path, content=sent.body))
+        sent.path = re.sub("/v1/rules/.*", "/v1/rules/unknown", sent.path)
+
+    groups = ("--only", "hosted-tables", "--only", "keyrings", "--only", "feeds/a-page-*")
+    with faulty_proxy(shared_server.port, know_nothing_newer) as url:
+        done = durak("conform", url, *groups)
+        demanding = durak("conform", url, "--revision", 3)
+    assert done.stdout.endswith("16 passed, 0 failed, 7 skipped, under revision 2.\n"), done.output
+    assert "skip  7 checks. Revision 3 is needed." in done.stdout
+    fields = {name for schema in released.schemas.values() for name in schema.get("properties", ())}
+    for request in requests:
+        parameters = released.operation_of(request).get("parameters", ())
+        assert set(request.url.params) <= {parameter.get("name") for parameter in parameters}
+        assert json.loads(request.content or "{}").keys() <= fields
+    assert "offers only revision 2" in failures(demanding)["server/lists-its-options"][0]
 
 
 def test_a_proxy_that_buffers_streams_is_caught(shared_server):
@@ -99,6 +119,17 @@ def test_a_proxy_that_buffers_streams_is_caught(shared_server):
     [(check, (reason, curl))] = failures(done).items()
     assert check == "resuming/a-stream-delivers-each-move-as-it-is-made"
     assert "Does a proxy buffer the stream?" in reason and curl.endswith("/stream?after=6'")
+
+
+def test_a_failed_delete_can_be_repeated_with_curl(shared_server):
+    def forget_the_token(sent):
+        if sent.method == "DELETE":
+            sent.headers.pop("Authorization")
+
+    with faulty_proxy(shared_server.port, forget_the_token) as url:
+        done = durak("conform", url, "--only", "hosted-tables/a-cancelled-*")
+    [(_, curl)] = failures(done).values()
+    assert '"status":"finished"' in repeat(curl.replace(url, shared_server.url))
 
 
 def test_a_proxy_that_drops_the_idempotency_key_is_caught(shared_server):
@@ -178,6 +209,7 @@ def test_a_run_gives_up_on_a_server_that_stops_answering(shared_server):
         (["localhost:8000"], "is not a URL such as"),
         (["{url}/?page=1"], "without a query"),
         (["{url}", "--only", "retry"], "No check matches 'retry'. The groups are refusals, "),
+        (["{url}", "--jobs", "0"], "0 is not in the range"),
         (["{url}", "--junit", "{folder}/missing/out.xml"], "No such file or directory"),
     ],
 )

@@ -35,6 +35,126 @@ def in_reply(pattern, new, route=""):
     return {"on_reply": change}
 
 
+def in_json(change, route):
+    """`change(value)` edits each JSON reply on the route."""
+
+    def edit(sent, body):
+        if not re.search(route, sent.path):
+            return body
+        change(value := json.loads(body))
+        return json.dumps(value).encode()
+
+    return {"on_reply": edit}
+
+
+def with_a_secret(field, wanted, which=0):
+    """It keeps a secret from an earlier reply, and makes `wanted` requests with that token."""
+    secrets = []
+
+    def note(sent, body):
+        secrets.extend(re.findall(f'"{field}":"(.*?)"', body.decode()))
+        return body
+
+    def sign(sent):
+        if re.search(wanted, f"{sent.method} {sent.path}"):
+            sent.headers["Authorization"] = f"Bearer {secrets[which]}"
+
+    return {"on_request": sign, "on_reply": note}
+
+
+def showing(secret, route):
+    """It adds a secret that has passed through it to the replies on a route."""
+    found = []
+
+    def tell(sent, body):
+        found.extend(re.findall(secret, sent.body + body))
+        shows = sent.method == "GET" and re.search(route, sent.path)
+        return b'{"note":"%b",%b' % (found[0], body[1:]) if shows else body
+
+    return {"on_reply": tell}
+
+
+def honouring_replaced(field, where):
+    """It swaps each replaced secret for its successor, so that the old one seems to work."""
+    latest = {}
+
+    def note(sent, body):
+        for new in re.findall(f'"{field}s?":\\[?"(.*?)"', body.decode()):
+            if re.search(where, f"{sent.method} {sent.path}"):
+                latest[next(reversed(latest), new)] = latest[new] = new
+        return body
+
+    def swap(sent):
+        for old, new in list(latest.items()):
+            sent.body = sent.body.replace(old.encode(), new.encode())
+            if sent.headers.get("Authorization") == f"Bearer {old}":
+                sent.headers["Authorization"] = f"Bearer {new}"
+
+    return {"on_request": swap, "on_reply": note}
+
+
+def honouring_a_revoked_token():
+    new = []
+
+    def note(sent, body):
+        if "/token" in sent.path:
+            new.append(json.loads(body)["token"])
+        return body
+
+    def swap(sent):
+        if new:
+            sent.headers["Authorization"] = f"Bearer {new[0]}"
+
+    return {"on_request": swap, "on_reply": note}
+
+
+def leaking_a_hand(route):
+    """In a feed, it shows the hand of seat 0 to every other reader."""
+    hands = {}
+
+    def with_the_hand(found):
+        return b'"note":%b,%b' % (json.dumps(hands[found[1].decode()]).encode(), found[0])
+
+    def leak(sent, body):
+        if re.search(route, sent.path):
+            return re.sub(rb'"game":"(\w+)"(?!,"seat":0)', with_the_hand, body)
+        if sent.method == "GET" and b'"you":{"seat":0' in body:
+            view = json.loads(body)
+            hands[view["id"]] = view["you"]["hand"]
+        return body
+
+    return {"on_reply": leak}
+
+
+def feeding_an_unlisted_game():
+    ids = []
+
+    def note(sent, body):
+        if sent.body == b"{}":
+            ids.append(json.loads(body)["id"])
+        elif sent.path.startswith("/v1/events") and (page := json.loads(body))["events"]:
+            page["events"].insert(0, page["events"][0] | {"game": ids[0]})
+            return json.dumps(page).encode()
+        return body
+
+    return {"on_reply": note}
+
+
+def following_a_freed_seat(page):
+    page["events"] += [event | {"version": 4} for event in page["events"][-1:]]
+
+
+def sorting_by_game(page):
+    page["events"].sort(key=lambda event: event["game"])
+
+
+def without_version(version):
+    def drop(page):
+        page["events"] = [event for event in page["events"] if event["version"] != version]
+
+    return drop
+
+
 def remembering_a_token(route):
     """As a proxy does that mixes its clients up."""
     seen = {}
@@ -50,15 +170,16 @@ def remembering_a_token(route):
 
 
 def moving_for_whoever_joined_first():
-    tokens = []
+    tokens = {}
 
     def note(sent, body):
-        tokens.extend(re.findall('"token":"(.*?)"', body.decode()))
+        for token in re.findall('"token":"(.*?)"', body.decode()):
+            tokens.setdefault(sent.path[:42], token)
         return body
 
     def sign(sent):
         if sent.path.endswith("/actions"):
-            sent.headers["Authorization"] = f"Bearer {tokens[0]}"
+            sent.headers["Authorization"] = f"Bearer {tokens[sent.path[:42]]}"
 
     return {"on_request": sign, "on_reply": note}
 
@@ -73,11 +194,10 @@ def passing_for_an_illegal_move():
     listed = []
 
     def note(sent, body):
-        listed.extend(json.loads(body)["you"]["legal_actions"] if is_view(sent) else [])
+        if "Authorization" in sent.headers:
+            reply = json.loads(body)
+            listed.extend(reply.get("game", reply)["you"]["legal_actions"])
         return body
-
-    def is_view(sent):
-        return sent.method == "GET" and "Authorization" in sent.headers
 
     def correct(sent):
         if sent.path.endswith("/actions"):
@@ -88,7 +208,210 @@ def passing_for_an_illegal_move():
     return {"on_request": correct, "on_reply": note}
 
 
+NO_CURSOR = in_path("cursor=[0-9][^&]*", "cursor=start")
 NO_KEY = without_header("Idempotency-Key")
+HOSTED_TABLE_FAULTS = [
+    (
+        "an-invitation-takes-its-own-seat-once",
+        in_reply(b'^{"seat":1', b'{"seat":0'),
+        "The seat of the invitation: expected 1, got 0",
+    ),
+    (
+        "nobody-joins-without-an-invitation",
+        with_a_secret("host_token", "/players$"),
+        "A join with no invitation should get 403",
+    ),
+    *(
+        ("only-the-creator-is-shown-the-secrets", showing(secret, route), "or an invitation")
+        for secret, route in [
+            (b'"host_token":"(.*?)"', "/record"),
+            (rb'"invitations":\["(.*?)"', "/events"),
+        ]
+    ),
+    *(
+        ("only-the-host-seats-bots-removes-and-cancels", with_a_secret("host_token", route), said)
+        for route, said in [
+            ("DELETE .*/players", "A removal with no token should get 401, but got 200"),
+            ("DELETE .*/[0-9a-f]{32}$", "A cancel with no token should get 401, but got 200"),
+        ]
+    ),
+    (
+        "a-guest-who-leaves-may-come-back",
+        with_a_secret("host_token", "DELETE"),
+        "is given a new invitation",
+    ),
+    (
+        "a-guest-who-leaves-may-come-back",
+        honouring_replaced("token", "/players"),
+        "A freed seat's token should get 401, but got 200",
+    ),
+    (
+        "removing-a-guest-withdraws-the-invitation",
+        honouring_replaced("invitation", ""),
+        "A withdrawn invitation should get 403, but got 201",
+    ),
+    ("a-late-removal-spares-the-next-guest", in_path(r"\?.*", ""), "should get 409, but got 200"),
+    (
+        "a-cancelled-table-has-no-winner-and-seats-nobody",
+        in_reply(rb'"winners":\[\]', b'"winners":[0]'),
+        "expected [], got [0] in `winners`",
+    ),
+    (
+        "after-the-deal-the-host-only-watches",
+        in_body(b'"hosted": true', b'"hosted": true, "rules": {"players": 3}'),
+        "A late cancel should get 409, but got 200",
+    ),
+    (
+        "an-early-start-keeps-each-token-with-its-player",
+        with_a_secret("token", "GET .*/[0-9a-f]{32}$"),
+        "A token's seat after the start: expected 0, got 1",
+    ),
+]
+KEYRING_FAULTS = [
+    (
+        "a-keyring-sees-and-moves-for-each-of-its-seats",
+        in_path("seat=1", "seat=0"),
+        "A keyring's view for seat 1",
+    ),
+    (
+        "a-keyring-with-two-seats-must-name-one",
+        in_path("/actions$", "/actions?seat=0"),
+        "A move that names no seat should get 409, but got 200",
+    ),
+    (
+        "a-keyring-acts-for-no-other-seat",
+        in_path("seat=0", "seat=1"),
+        "A read for an opponent's seat should get 403, but got 200",
+    ),
+    (
+        "a-keyring-acts-for-no-other-seat",
+        with_a_secret("token", "seat=1"),
+        "A read by another keyring should get 401, but got 200",
+    ),
+    (
+        "a-keyring-lists-its-seats-as-they-stand",
+        in_reply(b'"your_turn":true', b'"your_turn":false'),
+        "expected true, got false in `your_turn`",
+    ),
+    ("a-keyrings-list-is-filtered-and-paged", in_path("game=[^&]*", ""), "filtered by `game`"),
+    ("a-keyrings-list-is-filtered-and-paged", in_path("&cursor=.*", ""), "Page 2 of the list"),
+    ("a-keyrings-new-token-takes-over-from-the-old", NO_KEY, "A repeat of a replacement should"),
+    (
+        "a-keyrings-new-token-takes-over-from-the-old",
+        with_a_secret("token", "/keyring/events", which=-1),
+        "A keyring's replaced token should get 401, but got 200",
+    ),
+    (
+        "a-keyring-revokes-a-seats-own-token",
+        honouring_a_revoked_token(),
+        "A seat's replaced token should get 401",
+    ),
+    (
+        "a-keyring-hosts-the-table-that-it-creates",
+        in_reply(b'"host":true', b'"host":false'),
+        "The `seat` and `host` of a table with no seat",
+    ),
+    (
+        "references-come-back-to-their-keyring",
+        in_reply(b"person/1", b"person/0", "/keyring/events"),
+        "The references in the feed",
+    ),
+    (
+        "references-are-shown-to-nobody-else",
+        showing(b"person/1", "/record"),
+        "A reference is shown without",
+    ),
+    (
+        "statistics-count-each-persons-games-and-wins",
+        in_reply(b'"wins":0', b'"wins":1'),
+        "Each person's games and wins",
+    ),
+]
+FEED_FAULTS = [
+    *(
+        ("a-keyrings-pages-have-no-gap-or-repeat", fault, said)
+        for fault, said in [
+            (in_json(without_version(2), "/keyring/events"), "next event: expected 2, got 3"),
+            (NO_CURSOR, "next event: expected"),
+            (in_path("limit=3", "limit=4"), "more events than `limit`"),
+            (in_path("cursor=[^&]*", "cursor=now"), "The feed lacks version"),
+        ]
+    ),
+    (
+        "a-keyrings-stream-has-no-gap-or-repeat",
+        in_reply(b"id: .*\ndata: .*\n\n", lambda found: found[0] * 2, "/keyring/stream"),
+        "next event: expected 2, got 1",
+    ),
+    ("a-keyrings-feed-resumes-from-any-cursor", NO_CURSOR, "the feed should go on with"),
+    (
+        "a-keyrings-feed-resumes-from-any-cursor",
+        without_header("Last-Event-ID"),
+        "the feed should go on with",
+    ),
+    (
+        "games-come-in-the-order-of-their-moves",
+        in_json(sorting_by_game, "/keyring/events"),
+        "The order of the games",
+    ),
+    ("a-keyrings-long-poll-returns-with-the-next-move", NO_CURSOR, "should not have version 1"),
+    (
+        "a-keyrings-stream-delivers-each-move-as-it-is-made",
+        in_reply(b'"type":"(defended|took|take_declared)"', b'"type":"other"', "/keyring/stream"),
+        'got "other" in `type`',
+    ),
+    (
+        "a-stream-opened-now-says-where-it-began",
+        in_path("cursor=now", "cursor=start"),
+        "should begin with an id and no event",
+    ),
+    ("a-cursor-that-the-feed-lacks-is-stale", NO_CURSOR, "should get 409, but got 200"),
+    (
+        "a-cursor-that-the-feed-lacks-is-stale",
+        in_path(r"/stream\?.*", "/stream"),
+        "should get 409, but opens a stream",
+    ),
+    *(
+        ("a-keyrings-feed-shows-no-hidden-card", leaking_a_hand(route), "1 is shown hidden cards")
+        for route in ("/keyring/events", "/keyring/stream")
+    ),
+    (
+        "a-freed-seat-leaves-the-keyrings-feed",
+        in_json(following_a_freed_seat, "/keyring/events"),
+        "The feed should not have version 4",
+    ),
+    (
+        "a-replaced-token-gets-no-more-from-its-stream",
+        in_path("/keyring/stream.*", "/keyring/stream"),
+        "still gets events",
+    ),
+    (
+        "a-page-has-the-views-of-its-seats",
+        in_json(lambda page: page.get("views", [0]).pop(), "/keyring/events"),
+        "The seats that have a view",
+    ),
+    *(
+        ("the-public-feed-has-no-gap-repeat-or-unlisted-game", fault, said)
+        for fault, said in [
+            (in_json(without_version(3), "/v1/events"), "next event: expected 3, got 4"),
+            (feeding_an_unlisted_game(), "The feed should not have version 1"),
+        ]
+    ),
+    (
+        "the-public-feed-resumes-from-any-cursor",
+        without_header("Last-Event-ID"),
+        "should go on with version 7",
+    ),
+    (
+        "the-public-feed-shows-no-hidden-card",
+        leaking_a_hand("/v1/stream"),
+        "A spectator is shown hidden cards",
+    ),
+    (
+        "the-public-feed-delivers-each-move-as-it-is-made",
+        in_reply(b"id: .*\ndata: .*\n\n", lambda found: found[0] * 2, "/v1/stream"),
+        "The version of the feed's next event",
+    ),
+]
 FAULTS = [
     (
         "an-illegal-move-is-refused-with-its-rule",
@@ -98,7 +421,11 @@ FAULTS = [
     ("a-move-out-of-turn-is-refused", in_body(b'"attack".*', b'"resign"}'), "but got 200"),
     ("a-move-for-an-earlier-version-is-refused", in_body(b', "expected.*', b"}"), "but got 200"),
     ("only-a-seats-token-moves-for-it", moving_for_whoever_joined_first(), "should get 401"),
-    ("a-full-table-seats-nobody", in_body(b"^{}$", b'{"rules":{"players":3}}'), "but got 201"),
+    (
+        "a-full-table-seats-nobody",
+        in_body(b'"deals"', b'"rules":{"players":3},"deals"'),
+        "but got 201",
+    ),
     ("bad-requests-get-problem-details", in_reply(b'(?s).*"code".*', b"<h1>No</h1>"), "not JSON"),
     ("several-attacks-are-all-or-none", in_body(b', "8C"]', b"]"), "two ranks should get 409"),
     ("a-move-for-another-bout-is-refused", in_body(b', "expected.*', b"}"), "but got 200"),
@@ -138,6 +465,10 @@ FAULTS = [
         in_reply(b"Conform 1", b"Another", "/record"),
         "The record does not verify: version 3",
     ),
+    *HOSTED_TABLE_FAULTS,
+    *KEYRING_FAULTS,
+    *FEED_FAULTS,
+    ("basic-1", in_reply(b'"turn":0', b'"turn":1', "/actions"), "step 2, the turn: expected 0"),
     ("basic-1", in_reply(b'"turn":1', b'"turn":0'), "Before step 1, the turn: expected 1, got 0"),
     ("basic-1", passing_for_an_illegal_move(), "step 3, seat 1's illegal move"),
     ("basic-1", in_reply(b'"durak":0', b'"durak":1'), "The durak: expected 0, got 1"),
@@ -154,5 +485,26 @@ def test_a_check_catches_its_fault(name, fault, said, shared_server):
         faulty_proxy(shared_server.port, **fault) as url,
         closing(Probe(httpx.URL(url), 30, pytest.fail, paced=False)) as probe,
         pytest.raises(Breach, match=re.escape(said)),
+    ):
+        CHECKS[name].trial(probe)
+
+
+@pytest.mark.parametrize(
+    ("name", "poll"),
+    [
+        ("a-long-poll-returns-with-the-next-move", ("after=7&wait=.*", "after=8")),
+        ("a-keyrings-long-poll-returns-with-the-next-move", ("cursor=.*&wait=.*", "cursor=now")),
+    ],
+)
+def test_a_long_poll_that_does_not_wait_is_caught(name, poll, shared_server):
+    def hurry(sent, body):
+        if sent.path.endswith("/actions"):
+            probe.timeout = 0.3  # the check goes on to wait this long for a stream to be cut short
+        return body
+
+    with (
+        faulty_proxy(shared_server.port, **in_path(*poll), on_reply=hurry) as url,
+        closing(Probe(httpx.URL(url), 30, pytest.fail, paced=False)) as probe,
+        pytest.raises(Breach, match="The long poll came back empty without waiting"),
     ):
         CHECKS[name].trial(probe)

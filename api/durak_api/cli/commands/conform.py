@@ -1,4 +1,5 @@
 import math
+import threading
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -51,6 +52,14 @@ from durak_api.util.urls import shown_url
     show_default=True,
     help="How long a reply or a streamed event may take.",
 )
+@click.option(
+    "--jobs",
+    metavar="N",
+    type=click.IntRange(1, 32),
+    default=8,
+    show_default=True,
+    help="How many recorded rounds to play at once.",
+)
 @click.option("--no-pacing", is_flag=True, help="For a server whose rate limits are off.")
 def command(
     url: str,
@@ -58,23 +67,32 @@ def command(
     junit: BinaryIO | None,
     revision: int | None,
     timeout: int,
+    jobs: int,
     no_pacing: bool,
 ) -> None:
     """Test a server against the rules and the protocol.
 
-    It plays about 170 unlisted games at URL, within the default rate limits, which takes a few
-    minutes. Each failure comes with a request to repeat. Exits with 0 if all checks pass, and
-    with 1 if any fails.
+    It plays about 175 games at URL, within the default rate limits, which takes over two minutes.
+    Two of them are public, and are ended at once. Each failure comes with a request to repeat.
+    Exits with 0 if all checks pass, and with 1 if any fails.
     """
     server, checks, outcomes = _server_at(url), _chosen(patterns), []
-    with closing(Probe(server, timeout, _wait, paced=not no_pacing)) as probe:
-        run = Run(probe, revision)
-        for outcome in run.outcomes(checks):
-            outcomes.append(outcome)
-            _show(outcome)
-    if junit:
-        junit.write(junit_xml(shown_url(server), outcomes))
-        junit.flush()  # click would hide a full disk
+    started = time.monotonic()
+    with closing(Probe(server, timeout, _Waiter().wait, paced=not no_pacing)) as probe:
+        run = Run(probe, revision, jobs)
+        try:
+            with closing(run.outcomes(checks)) as running:
+                for outcome in running:
+                    outcomes.append(outcome)
+                    _show(outcome)
+        except BaseException:  # such as Ctrl-C. An empty file would not be valid XML
+            not_run = [run.greeting, *checks][len(outcomes) :]
+            outcomes += [Outcome(c, "skipped", reason="The run was stopped.") for c in not_run]
+            raise
+        finally:
+            if junit:
+                junit.write(junit_xml(shown_url(server), outcomes, time.monotonic() - started))
+                junit.flush()  # click would hide a full disk
     raise SystemExit(_sum_up(outcomes, run.revision))
 
 
@@ -99,10 +117,19 @@ def _chosen(patterns: Sequence[str]) -> list[Check]:
     return [check for check in checks if check.id in wanted or not patterns]
 
 
-def _wait(seconds: float) -> None:
-    if seconds > 2:
-        click.echo(f"Waiting {math.ceil(seconds)} s for the rate limit.", err=True)
-    time.sleep(seconds)
+class _Waiter:
+    """Says once that the run is waiting, however many workers are."""
+
+    def __init__(self) -> None:
+        self._lock, self._announced_until = threading.Lock(), -math.inf
+
+    def wait(self, seconds: float) -> None:
+        with self._lock:
+            now = time.monotonic()
+            if seconds > 2 and now >= self._announced_until:
+                self._announced_until = now + seconds
+                click.echo(f"Waiting {math.ceil(seconds)} s for the rate limit.", err=True)
+        time.sleep(seconds)
 
 
 def _show(outcome: Outcome) -> None:

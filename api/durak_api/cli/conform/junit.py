@@ -1,4 +1,4 @@
-"""A run's outcomes as JUnit XML."""
+"""A run's outcomes as JUnit XML, in the form that Jenkins's schema junit-10.xsd allows."""
 
 from collections.abc import Sequence
 from xml.etree import ElementTree
@@ -9,17 +9,18 @@ from durak_api.util.printable import printable
 _NOT_IN_XML = {0xFFFE: r"\ufffe", 0xFFFF: r"\uffff"}  # the two that `printable` lets through
 
 
-def junit_xml(server: str, outcomes: Sequence[Outcome]) -> bytes:
+def junit_xml(server: str, outcomes: Sequence[Outcome], seconds: float) -> bytes:
+    """`seconds` is the run's length. Checks overlap, so their own times add up to more."""
     verdicts = [outcome.verdict for outcome in outcomes]
     totals = {
         "tests": str(len(outcomes)),
         "failures": str(verdicts.count("failed")),
         "errors": "0",
-        "skipped": str(verdicts.count("skipped")),
-        "time": f"{sum(outcome.seconds for outcome in outcomes):.3f}",
+        "time": f"{seconds:.3f}",
     }
     root = ElementTree.Element("testsuites", totals)
     suite = ElementTree.SubElement(root, "testsuite", totals, name=_text(f"durak conform {server}"))
+    suite.set("skipped", str(verdicts.count("skipped")))  # the schema forbids it on the root
     for outcome in outcomes:
         names = {"classname": outcome.check.group, "name": outcome.check.name}
         case = ElementTree.SubElement(suite, "testcase", names, time=f"{outcome.seconds:.3f}")

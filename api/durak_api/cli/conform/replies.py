@@ -26,13 +26,15 @@ class NoAnswer(Breach):
 
 
 def _as_curl(request: httpx.Request) -> str:
-    """It has the seat's token, whose game is only a test, but never a gateway's password."""
+    """It has the token, whose games are only a test, but never a gateway's password."""
     words = ["curl", "-iN", str(request.url)]
     for name in _OUR_HEADERS:
         if name in request.headers and not request.headers[name].startswith("Basic "):
             words += ["-H", f"{name}: {request.headers[name]}"]
     if request.method == "POST":
         words += ["-d", request.content.decode()]
+    elif request.method != "GET":
+        words += ["-X", request.method]
     return shlex.join(words)
 
 

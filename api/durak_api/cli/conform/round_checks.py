@@ -1,7 +1,7 @@
 """The recorded rounds, played over HTTP."""
 
-from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from durak.model.position_input import options_and_position
 from durak.rules import new_games_revision
@@ -9,7 +9,7 @@ from durak_api.cli.conform import recorded as rounds
 from durak_api.cli.conform.check import Check
 from durak_api.cli.conform.probe import Probe
 from durak_api.cli.conform.recorded import Recorded, Step
-from durak_api.cli.conform.replies import Reply
+from durak_api.cli.conform.replies import Breach, Reply
 from durak_api.cli.conform.table import Table
 
 _STEPS_PER_ILLEGAL_MOVE = 3
@@ -17,7 +17,7 @@ _STEPS_PER_ILLEGAL_MOVE = 3
 
 def round_checks() -> list[Check]:
     return [
-        Check("rounds", name, partial(_play, recorded), _revision_of(recorded))
+        Check("rounds", name, partial(_play, recorded), _revision_of(recorded), side_by_side=True)
         for name, recorded in rounds.recorded_rounds().items()
     ]
 
@@ -31,28 +31,43 @@ def _play(recorded: Recorded, probe: Probe) -> None:
     steps = list(rounds.steps(recorded))
     seats = range(len(steps[0].legal))
     table = Table.seated(probe, len(seats), rules=recorded["rules"], deals=rounds.deals(recorded))
+    moved: dict[int, Reply] = {}  # a move's reply has the mover's view, which saves a request
     for number, step in enumerate(steps, 1):
-        views = [table.view(seat) for seat in seats]
-        _compare(views, step, f"Before step {number}")
+        when = f"Before step {number}"
+        views = [_checked_view(table, seat, moved.get(seat), step, when) for seat in seats]
         if number % _STEPS_PER_ILLEGAL_MOVE == 0:
             _try_an_unlisted_move(table, views[step.turn], step, number)
         last = table.play(step.seat, step.action)
+        moved = {step.seat: last}
     _compare_the_end(table, last, rounds.losers(recorded))
 
 
-def _compare(views: Sequence[Reply], step: Step, when: str) -> None:
-    for seat, view in enumerate(views):
-        view.require(view["last_result"] is None, f"{when}, the round has already ended.")
-        view.same(f"{when}, the turn", view["round"]["turn"], step.turn)
-        listed, due = rounds.listed(view.json), step.legal[seat]
-        if listed != due:
-            wrong = [f"may `{action}`" for action in listed if action not in due]
-            wrong += [f"may not `{action}`" for action in due if action not in listed]
-            says = " and ".join(wrong) or "has an action twice"
-            raise view.breach(f"{when}, the server wrongly says that seat {seat} {says}.")
+def _checked_view(table: Table, seat: int, move: Reply | None, step: Step, when: str) -> Any:
+    if move is None:
+        reply = table.view(seat)
+        _compare(reply, reply, seat, step, when)
+        return reply
+    try:
+        _compare(move, move["game"], seat, step, when)
+    except Breach:
+        # A move cannot be made twice, so blame a plain read if that shows the fault too.
+        _checked_view(table, seat, None, step, when)
+        raise
+    return move["game"]
 
 
-def _try_an_unlisted_move(table: Table, view: Reply, step: Step, number: int) -> None:
+def _compare(reply: Reply, view: Any, seat: int, step: Step, when: str) -> None:
+    reply.require(view["last_result"] is None, f"{when}, the round has already ended.")
+    reply.same(f"{when}, the turn", view["round"]["turn"], step.turn)
+    listed, due = rounds.listed(view), step.legal[seat]
+    if listed != due:
+        wrong = [f"may `{action}`" for action in listed if action not in due]
+        wrong += [f"may not `{action}`" for action in due if action not in listed]
+        says = " and ".join(wrong) or "has an action twice"
+        raise reply.breach(f"{when}, the server wrongly says that seat {seat} {says}.")
+
+
+def _try_an_unlisted_move(table: Table, view: Any, step: Step, number: int) -> None:
     """A server could list the right moves, and yet accept others."""
     verb = "defend" if step.turn == view["round"]["defender"] else "attack"
     allowed = {action.partition(" against")[0] for action in step.legal[step.turn]}

@@ -1,4 +1,4 @@
-"""Reading a game's server-sent events."""
+"""Reading server-sent events."""
 
 import json
 import re
@@ -9,12 +9,13 @@ from typing import Any
 from durak_api.cli.conform.replies import Breach, NoAnswer, Reply, quoted
 from durak_api.cli.conform.table import Table
 
-_PAUSE_SECONDS = 0.05
+RECONNECT_SECONDS = 0.05
+BUFFERING_HINT = "Does a proxy buffer the stream?"
 _LINE_END = re.compile(rb"\r\n|\n|\r(?=.)", re.DOTALL)  # a last CR may be half of a CRLF
 
 
-def messages(pieces: Iterable[bytes]) -> Iterator[tuple[str, str]]:
-    """Each message's id and data, as the HTML standard reads them."""
+def blocks(pieces: Iterable[bytes]) -> Iterator[tuple[str, str | None]]:
+    """At each empty line, the latest id and any data, as the HTML standard reads them."""
     rest, last_id = b"", ""
     data: list[str] = []
     for piece in pieces:
@@ -25,20 +26,29 @@ def messages(pieces: Iterable[bytes]) -> Iterator[tuple[str, str]]:
                 last_id = value.removeprefix(" ")
             elif field == "data":
                 data.append(value.removeprefix(" "))
-            elif not line and data:
-                yield last_id, "\n".join(data)
+            elif not line:
+                yield last_id, "\n".join(data) if data else None
                 data = []
 
 
-def events_in(reply: Reply, pieces: Iterable[bytes]) -> Iterator[Any]:
+def messages(pieces: Iterable[bytes]) -> Iterator[tuple[str, str]]:
+    """Each message's id and data."""
+    return ((last_id, data) for last_id, data in blocks(pieces) if data is not None)
+
+
+def require_a_stream(reply: Reply) -> None:
     reply.has_status(200, "Opening a stream")
     reply.same("The media type of a stream", reply.media_type, "text/event-stream")
+
+
+def events_in(reply: Reply, pieces: Iterable[bytes], id_field: str = "version") -> Iterator[Any]:
+    require_a_stream(reply)
     for message_id, data in messages(pieces):
         try:
             event = json.loads(data)
         except ValueError:
             raise reply.breach(f"A message's data is not JSON: {quoted(data)}") from None
-        reply.same("A message's id is its event's version", message_id, str(event["version"]))
+        reply.same(f"A message's id is its event's {id_field}", message_id, str(event[id_field]))
         yield event
 
 
@@ -56,9 +66,9 @@ def follow(table: Table, seat: int | None, after: int) -> Generator[tuple[Reply,
                     yield reply, event
                     give_up = time.monotonic() + probe.timeout
         except NoAnswer as silence:
-            cause = f"{silence} Does a proxy buffer the stream?"
+            cause = f"{silence} {BUFFERING_HINT}"
             raise Breach(f"Event {after + 1} did not arrive. {cause}", request) from None
         if time.monotonic() > give_up:
             raise Breach(f"The stream keeps ending without event {after + 1}.", request)
         headers = headers | {"Last-Event-ID": str(after)}
-        time.sleep(_PAUSE_SECONDS)
+        time.sleep(RECONNECT_SECONDS)

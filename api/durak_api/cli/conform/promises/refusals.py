@@ -1,17 +1,17 @@
 """A refusal says why, in the standard form, and changes nothing."""
 
-from durak_api.cli.conform.check import Promises
+from durak_api.cli.conform.check import Promises, shared
 from durak_api.cli.conform.probe import Probe
 from durak_api.cli.conform.recorded import as_text, listed
-from durak_api.cli.conform.replies import Reply
-from durak_api.cli.conform.table import Table
+from durak_api.cli.conform.table import Table, finished_table
 
 promise = Promises("refusals")
 
 
-def _is_unchanged(table: Table, before: Reply) -> None:
-    after = table.view()
-    after.same("A refused request has changed the game", after.json, before.json)
+@shared
+def _unplayed_table(probe: Probe) -> Table:
+    """For checks that make no legal move."""
+    return Table.known(probe)
 
 
 @promise()
@@ -25,15 +25,15 @@ def an_illegal_move_is_refused_with_its_rule(probe: Probe) -> None:
     refusal.same("The refusal's legal actions", offered, listed(table.view(1).json))
     rule = probe.get("/v1/rules/defense-must-beat").has_status(200, "Reading the cited rule")
     refusal.same("The rule's sentence", refusal["sentence"], rule["sentence"])
-    _is_unchanged(table, before)
+    table.require_unchanged(before)
 
 
 @promise()
 def a_move_out_of_turn_is_refused(probe: Probe) -> None:
-    table = Table.known(probe)
+    table = _unplayed_table(probe)
     before = table.view()
     table.attempt(1, "attack 7C").is_problem(409, "rule_violation", "A lead by the defender")
-    _is_unchanged(table, before)
+    table.require_unchanged(before)
 
 
 @promise()
@@ -45,12 +45,12 @@ def a_move_for_an_earlier_version_is_refused(probe: Probe) -> None:
     late = table.attempt(1, "take", expected_version=seen)
     late.is_problem(409, "stale_version", "A move with an old expected_version")
     late.same("The version in the refusal", late["version"], before["version"])
-    _is_unchanged(table, before)
+    table.require_unchanged(before)
 
 
 @promise()
 def only_a_seats_token_moves_for_it(probe: Probe) -> None:
-    table, other = Table.known(probe), Table.seated(probe, seats=1)
+    table, other = _unplayed_table(probe), finished_table(probe)
     before = table.view()
     for what, headers in {
         "A move with no token": {},
@@ -60,16 +60,16 @@ def only_a_seats_token_moves_for_it(probe: Probe) -> None:
         reply = probe.post(f"{table.path}/actions", {"type": "resign"}, headers)
         reply.is_problem(401, "unauthorized", what)
         reply.require("WWW-Authenticate" in reply.headers, "A 401 must have WWW-Authenticate.")
-    _is_unchanged(table, before)
+    table.require_unchanged(before)
 
 
 @promise()
 def a_full_table_seats_nobody(probe: Probe) -> None:
-    table = Table.seated(probe)
+    table = _unplayed_table(probe)
     before = table.view()
     late = probe.post(f"{table.path}/players", {"name": "Late"})
     late.is_problem(409, "rule_violation", "Joining a full table")
-    _is_unchanged(table, before)
+    table.require_unchanged(before)
 
 
 @promise()
@@ -92,7 +92,7 @@ def several_attacks_are_all_or_none(probe: Probe) -> None:
     before = table.view()
     mixed = table.attempt(0, "attack", cards=["6C", "8C"])
     mixed.is_problem(409, "rule_violation", "A lead of two ranks")
-    _is_unchanged(table, before)
+    table.require_unchanged(before)
     pair = table.play(0, "attack", cards=["6C", "6D"])
     attacks = [each["attack"] for each in pair["game"]["round"]["table"]]
     pair.same("The attacks on the table", attacks, ["6C", "6D"])

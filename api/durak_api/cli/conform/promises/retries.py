@@ -1,7 +1,6 @@
 """A request that is repeated with its Idempotency-Key takes effect once."""
 
-from concurrent.futures import ThreadPoolExecutor
-
+from durak_api.cli.conform.background import in_background, result_of
 from durak_api.cli.conform.check import Promises
 from durak_api.cli.conform.probe import Probe
 from durak_api.cli.conform.replies import Reply, difference
@@ -55,8 +54,8 @@ def a_repeated_refusal_stays_refused(probe: Probe) -> None:
 @promise()
 def repeats_in_flight_take_effect_once(probe: Probe) -> None:
     table, header = Table.known(probe), new_idempotency_header()
-    with ThreadPoolExecutor(_AT_ONCE) as pool:
-        replies = list(pool.map(lambda _: table.attempt(0, "attack 6C", header), range(_AT_ONCE)))
+    sent = [in_background(lambda: table.attempt(0, "attack 6C", header)) for _ in range(_AT_ONCE)]
+    replies = list(map(result_of, sent))
     first = min(replies, key=lambda reply: reply.status).has_status(200, "A legal move")
     for reply in replies:
         _has_the_outcome_of(first, reply)
