@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, is_hypothesis_test, settings
 
 from durak_api.store.postgres import connections as postgres_connections
 from durak_api.store.sqlite import store as sqlite_store
+from durak_api.testing import Sandbox
 from scripts.harness.postgres import Cluster, find_postgres
 from scripts.harness.seeding import reseed, seeded_processes
 from scripts.harness.server import Server
@@ -127,3 +128,16 @@ def shared_server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("server")
     with Server(str(folder / "durak.db"), folder) as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def _running_sandbox():
+    with Sandbox() as running:
+        yield running
+
+
+@pytest.fixture
+def sandbox(_running_sandbox):
+    """An empty server whose clock stands still, for tests that would otherwise have to wait."""
+    _running_sandbox.reset()
+    return _running_sandbox

@@ -15,8 +15,8 @@ KEY = "1" * 64
 
 
 @pytest.fixture
-def client(shared_server):
-    with Client(shared_server.url, patience=30) as client:
+def client(sandbox):
+    with Client(sandbox.url, patience=30) as client:
         yield client
 
 
@@ -25,12 +25,12 @@ def is_away(client, id, seat):
 
 
 @pytest.mark.parametrize("key", [None, KEY], ids=["unsigned", "signed"])
-def test_a_seat_comes_back_and_plays_on_from_the_moves_made_for_it(client, key):
+def test_a_seat_comes_back_and_plays_on_from_the_moves_made_for_it(client, sandbox, key):
     id = client.create_game(
-        SHORT, deals=KNOWN_DEAL, seconds_per_move=2, on_timeout="autoplay", signatures=True
+        SHORT, deals=KNOWN_DEAL, seconds_per_move=60, on_timeout="autoplay", signatures=True
     )["id"]
     absent, present = client.join(id, "Absent", signing_key=key), client.join(id, "Present")
-    eventually(lambda: client.view(id)["round"]["table"], 30)
+    sandbox.advance(61)
     with ThreadPoolExecutor() as threads:
         playing = threads.submit(absent.play, make_bot("steady", seed=1))
         eventually(lambda: playing.done() or not is_away(client, id, 0), 30)
@@ -45,9 +45,9 @@ def test_a_seat_comes_back_and_plays_on_from_the_moves_made_for_it(client, key):
 
 
 @pytest.mark.parametrize("key", [None, KEY], ids=["unsigned", "signed"])
-def test_a_bot_that_is_slower_than_the_clock_still_gets_its_move_played(client, key):
+def test_a_bot_that_is_slower_than_the_clock_still_gets_its_move_played(client, sandbox, key):
     id = client.create_game(
-        deals=KNOWN_DEAL, seconds_per_move=2, on_timeout="autoplay", signatures=True
+        deals=KNOWN_DEAL, seconds_per_move=60, on_timeout="autoplay", signatures=True
     )["id"]
     seat = client.join(id, "Slow", signing_key=key)
     client.add_bot(id)
@@ -55,7 +55,7 @@ def test_a_bot_that_is_slower_than_the_clock_still_gets_its_move_played(client, 
     def bot(view, events):
         if any(event["type"] == "attacked" for event in events):
             return "resign"
-        eventually(lambda: is_away(client, id, 0), 30)
+        sandbox.advance(61)
         return "attack 6C"
 
     seat.play(bot)
@@ -63,13 +63,13 @@ def test_a_bot_that_is_slower_than_the_clock_still_gets_its_move_played(client, 
     assert kinds[:4] == ["deadline_passed", "went_away", "came_back", "attacked"]
 
 
-def test_a_bot_that_has_lost_on_time_gets_the_last_view(client):
-    id = client.create_game(deals=KNOWN_DEAL, seconds_per_move=2, on_timeout="lose")["id"]
+def test_a_bot_that_has_lost_on_time_gets_the_last_view(client, sandbox):
+    id = client.create_game(deals=KNOWN_DEAL, seconds_per_move=60, on_timeout="lose")["id"]
     seat = client.join(id, "Slow")
     client.add_bot(id)
 
     def bot(view, events):
-        eventually(lambda: client.view(id)["status"] == "finished", 30)
+        sandbox.advance(61)
         return "attack 6C"
 
     assert seat.play(bot)["winners"] == [1]

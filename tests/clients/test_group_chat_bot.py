@@ -6,7 +6,7 @@ from itertools import islice
 import pytest
 
 from durak_api import verify
-from scripts.harness.group_chat import GroupChat, documented_bot, edited
+from scripts.harness.group_chat import GroupChat, documented_bot
 from tests.support.api import Http
 from tests.support.hosting import bearer, listed
 
@@ -14,8 +14,8 @@ CHAT = "chat-7"
 
 
 @pytest.fixture
-def source(shared_server):
-    return documented_bot(shared_server.url)
+def source(sandbox):
+    return documented_bot(sandbox.url)
 
 
 def start_with(chat, *users):
@@ -24,7 +24,7 @@ def start_with(chat, *users):
     chat.send(CHAT, users[0], "/start")
 
 
-def press_buttons(chat, users, most=None):
+def press_buttons(chat, users, most=None, others=lambda message: None):
     """Until the bot speaks to the whole chat, or so many have been pressed."""
     pressed = set()
     for message in chat.messages():
@@ -36,6 +36,8 @@ def press_buttons(chat, users, most=None):
             pressed.add(button)
             if len(pressed) == most:
                 break
+        elif button is not None and message["to"] not in users:
+            others(message)
     return None
 
 
@@ -44,20 +46,21 @@ def test_it_is_short_and_has_no_timer_or_client_library(source):
     assert not any(word in source for word in ("import durak", "from durak", "sleep", "Timer"))
 
 
-def test_it_outlives_an_absent_player_and_a_kill_and_names_the_durak(
-    source, shared_server, tmp_path
-):
-    source = edited(source, '"seconds_per_move": 60', '"seconds_per_move": 3')
+def test_it_outlives_an_absent_player_and_a_kill_and_names_the_durak(source, sandbox, tmp_path):
+    def wait_for_cem(message):
+        if message["to"] == "cem" and "come_back" not in message["buttons"]:
+            sandbox.advance(61)
+
     with GroupChat(source, tmp_path) as chat:
         start_with(chat, "ann", "bob", "ann", "cem")  # cem joins, and is never heard from again
-        assert press_buttons(chat, ("ann", "bob"), most=6) is None
+        assert press_buttons(chat, ("ann", "bob"), most=6, others=wait_for_cem) is None
     with GroupChat(source, tmp_path) as chat:
-        press_buttons(chat, ("ann", "bob"))
+        press_buttons(chat, ("ann", "bob"), others=wait_for_cem)
         start_with(chat, "ann", "bob")
         said = press_buttons(chat, ("ann", "bob"))
     assert sorted(path.name for path in tmp_path.iterdir()) == ["cursor", "keyring"]
 
-    with Http(shared_server.url) as http:
+    with Http(sandbox.url) as http:
         ring = bearer((tmp_path / "keyring").read_text())
         games = {e["id"]: [p["name"] for p in e["players"]] for e in reversed(listed(http, ring))}
         records = [http.get(f"/v1/games/{game}/record").json() for game in games]
@@ -107,8 +110,7 @@ def test_a_private_chat_with_a_players_id_does_not_start_their_table(source, tmp
     assert (refusal["to"], refusal["buttons"]) == ("42", {}) and "Hand" not in refusal["text"]
 
 
-def test_it_names_no_durak_after_an_abandoned_game(source, tmp_path):
-    source = edited(source, '"seconds_per_move": 60', '"seconds_per_move": 1')
+def test_it_names_no_durak_after_an_abandoned_game(source, sandbox, tmp_path):
     with GroupChat(source, tmp_path) as chat:
         start_with(chat, "ann", "bob")
-        assert press_buttons(chat, users=()) == "No durak yet."
+        assert press_buttons(chat, (), others=lambda _: sandbox.advance(3600)) == "No durak yet."

@@ -8,8 +8,10 @@ from durak.model.cards import ordered_deck
 from durak_api import ApiError, Client, Unreachable, verify
 from scripts.harness.server import free_port
 from tests.clients.flaky_proxy import FAULTS, flaky_proxy
-from tests.support.api import KNOWN_DEAL
+from tests.support.api import KNOWN_DEAL, Http
 from tests.support.sizes import sized
+from tests.support.streams import open_streams
+from tests.support.together import eventually, together
 
 SHORT = {"points_to_win": 1, "deck_size": 24}
 _ACTION_OF = {
@@ -95,10 +97,15 @@ def test_a_bot_and_a_spectator_carry_on_through_a_server_restart(db, start_serve
         assert len(moves) > 4 and watched.result(60) == list(range(1, end["version"] + 1))
 
 
-def test_a_playing_bot_claims_the_win_when_its_opponent_walks_away(client):
-    game_id = client.create_game(seconds_per_move=1, deals=KNOWN_DEAL)["id"]
-    client.join(game_id, "Gone")
-    assert client.join(game_id, "Here").play(make_bot("steady"))["winners"] == [1]
+def test_a_playing_bot_claims_the_win_when_its_opponent_walks_away(sandbox):
+    with Client(sandbox.url) as client, Http(sandbox.url) as http:
+        game_id = client.create_game(seconds_per_move=600, deals=KNOWN_DEAL)["id"]
+        client.join(game_id, "Gone")
+        end, _ = together(
+            lambda: client.join(game_id, "Here").play(make_bot("steady")),
+            lambda: eventually(lambda: open_streams(http)) and sandbox.advance(601),
+        )
+    assert end["winners"] == [1]
 
 
 def test_a_refusal_is_an_error_with_its_rule(client):

@@ -7,7 +7,14 @@ import click
 
 from durak_api.cli import main
 
-MODULES = ("durak", "durak.packs", "durak.notation", "durak_api", "durak_api.environment")
+MODULES = (
+    "durak",
+    "durak.packs",
+    "durak.notation",
+    "durak_api",
+    "durak_api.environment",
+    "durak_api.testing",
+)
 _BY_POSITION = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 # A program gets these from the library, and never calls their constructors.
 _HANDED_OUT = ("durak_api.Seat", "durak_api.Keyring")

@@ -2,8 +2,10 @@ import shutil
 import sys
 from pathlib import Path
 
+from durak_api.sandbox.faults import FAULTS
 from scripts.generate import ROOT
-from tests.contract.tools import run
+from tests.contract.tools import documented, run
+from tests.support.faults import EVERY_CALL, PLAYING, assert_clean, order
 from tests.support.needs import need
 
 
@@ -19,7 +21,10 @@ def test_a_generated_python_client_plays_a_game_with_no_warning_or_edit(shared_s
     )
 
 
-def test_the_typescript_example_passes_tsc_and_plays_a_game(shared_server, tmp_path):
+def test_the_typescript_example_passes_tsc_and_is_clean_under_every_fault(
+    shared_server, sandbox, tmp_path
+):
+    """One test, since installing the tools is much of its time."""
     npm, example = need(shutil.which("npm"), "Node"), "docs/examples/typescript"
     skipped = shutil.ignore_patterns("node_modules", "dist", "api.d.ts")
     folder = shutil.copytree(ROOT / example, tmp_path / example, ignore=skipped)
@@ -27,3 +32,16 @@ def test_the_typescript_example_passes_tsc_and_plays_a_game(shared_server, tmp_p
     run(npm, "ci", "--prefer-offline", "--no-audit", cwd=folder)
     run(npm, "run", "build", cwd=folder)
     assert "Winners: " in run("node", "dist/play.js", shared_server.url, cwd=folder)
+
+    (folder / "client.test.mjs").write_text(documented("js", "node:test"))
+    options = "--strict --allowJs --checkJs --noEmit --target es2022 --module nodenext"
+    run(folder / "node_modules/.bin/tsc", *options.split(), "client.test.mjs", cwd=folder)
+
+    for fault in FAULTS:
+        sandbox.reset()
+        # A stall lasts until the example gives up, and no client outlives its lost game.
+        operations = {"stall": PLAYING[-1:], "lose_events": PLAYING}.get(fault, EVERY_CALL)
+        for operation in operations:
+            order(sandbox, fault, operation)
+        assert "Winners: " in run("node", "dist/play.js", sandbox.url, cwd=folder), fault
+        assert_clean(sandbox)

@@ -13,6 +13,7 @@ from tests.contract.tools import documented, run
 from tests.support.api import KNOWN_DEAL, Http
 from tests.support.needs import need
 
+CONTROLS = ROOT / "api/durak_api/sandbox/openapi.yaml"
 CONTRACT_FILES = (ROOT / "openapi.yaml", ROOT / "redocly.yaml")
 OFFLINE = {"REDOCLY_TELEMETRY": "off", "REDOCLY_SUPPRESS_UPDATE_NOTICE": "true"}
 # tsc fails on this line if the item's type is `any`, or does not narrow.
@@ -21,7 +22,6 @@ NO_SUCH_FIELD = """
     if (event.type === "taken") void event.data.card;
 """
 TOOLS = "node_modules/.bin"
-PRISM_COMMAND = "npx @stoplight/prism-cli@5.14.2 mock openapi.yaml --port 4010"
 PATH_VALUES = {"game_id": "0" * 32, "seat": 0, "rule_id": "defense-must-beat"}
 
 
@@ -40,8 +40,11 @@ def test_redocly_hey_api_and_prism_work_with_the_contract(shared_server, tmp_pat
 
 
 def check_that_redocly_finds_no_fault(folder):
-    linted = run(folder / TOOLS / "redocly", "lint", "openapi.yaml", cwd=folder, **OFFLINE)
-    assert "Your API description is valid" in linted and "built in recommended" not in linted
+    linted = run(
+        folder / TOOLS / "redocly", "lint", "openapi.yaml", CONTROLS, cwd=folder, **OFFLINE
+    )
+    assert "Your API descriptions are valid" in linted and "built in recommended" not in linted
+    assert "warning" not in linted
 
 
 def check_that_a_hey_api_client_has_typed_stream_items(folder, server):
@@ -89,7 +92,7 @@ def valid_request(mock, error, prefer):
 def prism(folder):
     """The manual's command, with the copy that is installed and a free port."""
     port, log = free_port(), folder / "prism.log"
-    _npx, package, *arguments = PRISM_COMMAND.replace("4010", str(port)).split()
+    _npx, package, *arguments = documented("sh", "prism-cli").replace("4010", str(port)).split()
     name, _, version = package.rpartition("@")
     assert json.loads((folder / "package.json").read_text())["devDependencies"][name] == version
     url, command = f"http://127.0.0.1:{port}", [folder / TOOLS / "prism", *arguments]

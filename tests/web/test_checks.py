@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from scripts.generate import ROOT
-from tests.contract.tools import run
+from tests.contract.tools import documented, run
 from tests.support.needs import need
 
 WEB = ROOT / "api/durak_api/web"
@@ -33,6 +33,11 @@ def test_biome_and_tsc_find_no_fault_and_tsc_knows_the_contract(tmp_path):
     for file in Path(__file__).parent.glob("*.json"):
         shutil.copy(file, tmp_path)
     run(npm, "ci", "--prefer-offline", "--no-audit", "--no-update-notifier", cwd=tmp_path)
+    examples = tmp_path / "examples"
+    examples.mkdir()
+    for name in ("play.ts", "retrying.ts"):
+        shutil.copy(ROOT / "docs/examples/typescript" / name, examples)
+    (examples / "client.test.mjs").write_text(documented("js", "node:test"))
     run(tools / "biome", "ci", "--error-on-warnings", cwd=tmp_path)
 
     run(tools / "openapi-typescript", ROOT / "openapi.yaml", "-o", "api.d.ts", cwd=tmp_path)

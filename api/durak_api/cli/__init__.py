@@ -9,6 +9,7 @@ from durak_api.cli.exit_codes import conventional_exit_codes, exit_at_a_closed_p
 
 _COMMANDS = (
     "serve",
+    "sandbox",
     "play",
     "replay",
     "verify",

@@ -16,7 +16,10 @@ from durak_api.service.problems import Problem
 
 
 def serve_until_stopped(
-    app: WSGIApplication, listener: socket.socket, release_waiters: Callable[[], None]
+    app: WSGIApplication,
+    listener: socket.socket,
+    release_waiters: Callable[[], None],
+    grace_seconds: float,
 ) -> None:
     """Until SIGTERM or SIGINT. gevent must have patched the standard library."""
     cooperative = socket.socket(fileno=listener.detach())
@@ -25,11 +28,11 @@ def serve_until_stopped(
 
     def stop() -> None:
         release_waiters()
-        server.stop(timeout=3)
+        server.stop(timeout=grace_seconds)
 
     for stop_signal in (signal.SIGTERM, signal.SIGINT):
         gevent.signal_handler(stop_signal, stop)
-    server.serve_forever(stop_timeout=3)
+    server.serve_forever(stop_timeout=grace_seconds)
 
 
 class Handler(WSGIHandler):  # type: ignore[misc]

@@ -21,4 +21,4 @@ def run(settings: Settings, listener: socket.socket) -> None:
     configure_logging(settings.log_level)
     with contextlib.closing(Service(settings)) as service:
         app = create_app(service, watch_for_hang_up)
-        serve_until_stopped(app, listener, service.follower.release_waiters)
+        serve_until_stopped(app, listener, service.follower.release_waiters, grace_seconds=3)

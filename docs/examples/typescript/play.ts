@@ -2,10 +2,12 @@
 import { randomUUID } from "node:crypto";
 import createClient from "openapi-fetch";
 import type { components, paths } from "./api.js";
+import { retryingFetch } from "./retrying.js";
 
 type Schemas = components["schemas"];
 
-const api = createClient<paths>({ baseUrl: process.argv[2] ?? "http://127.0.0.1:8000" });
+const baseUrl = process.argv[2] ?? "http://127.0.0.1:8000";
+const api = createClient<paths>({ baseUrl, fetch: retryingFetch });
 
 function ok<T>(reply: { data?: T; error?: Schemas["Problem"] }): T {
   if (reply.data === undefined) throw new Error(`${reply.error?.code}: ${reply.error?.detail}`);
@@ -23,19 +25,23 @@ const path = { game_id: created.id };
 const me = { name: "TypeScript", entropy: randomUUID(), commitment: created.commitment };
 const { token } = ok(await api.POST("/v1/games/{game_id}/players", { params: { path }, body: me }));
 ok(await api.POST("/v1/games/{game_id}/players", { params: { path }, body: { bot: "steady" } }));
-const headers = { Authorization: `Bearer ${token}` };
+const seat = { headers: { Authorization: `Bearer ${token}` }, params: { path } };
 
-for (let after = 0, over = false; !over; ) {
-  const query = { after, wait: 25 };
-  const page = ok(await api.GET("/v1/games/{game_id}/events", { params: { path, query }, headers }));
-  page.events.forEach(tell);
-  after += page.events.length;
-  over = page.events.at(-1)?.type === "game_ended";
+let told = 0; // the version of the last event that was told
+for (;;) {
+  const game = ok(await api.GET("/v1/games/{game_id}", seat));
+  if (game.version < told) told = 0; // the server has lost events, as in a failover
+  if (game.status === "finished" && told === game.version) break;
 
-  const game = ok(await api.GET("/v1/games/{game_id}", { params: { path }, headers }));
   const action = game.you?.legal_actions[0];
   if (action) {
     const body = { ...action, expected_version: game.version };
-    ok(await api.POST("/v1/games/{game_id}/actions", { params: { path }, headers, body }));
+    const reply = await api.POST("/v1/games/{game_id}/actions", { ...seat, body });
+    if (reply.error?.code !== "stale_version") ok(reply); // if it is stale, look again
   }
+
+  const params = { path, query: { after: told, wait: action ? 0 : 25 } };
+  const page = ok(await api.GET("/v1/games/{game_id}/events", { ...seat, params }));
+  page.events.forEach(tell);
+  told += page.events.length;
 }

@@ -31,8 +31,8 @@ from durak.rules.book import Rulebook
 from durak.rules.example import EXAMPLE_TRUMPS, Example
 from durak.rules.rule import Rule
 
-_COMMITMENT = "0" * 64
-_QUOTED = {"same-commitment": _COMMITMENT, "other-commitment": "1" * 64}
+EXAMPLE_COMMITMENT = "0" * 64
+_QUOTED = {"same-commitment": EXAMPLE_COMMITMENT, "other-commitment": "1" * 64}
 _MANNER = re.compile("(?:(for_leaver|for_away|forged|signed)(?:-([0-9]+))? )?(.*)")
 
 
@@ -57,45 +57,53 @@ def steps_of(example: Example) -> list[str]:
     return [step.strip() for step in example.play.split(",") if step.strip()]
 
 
-def start_of(example: Example, referee: Referee) -> State:
+def creation_of(example: Example, options: Options) -> CreateGame:
+    """Only an `arranged` example has its deck or its position in this command."""
+    deals: tuple[e.ArrangedDeal, ...] = ()
+    position = None
     if example.arranged and example.hands:
-        return _created_from_position(example, referee)
-    deals = (e.ArrangedDeal(tuple(example.deck.split()), example.dealer),)
-    create = CreateGame(
+        given = {name: getattr(example, name) for name in ("hands", "pile", "attacker", "scores")}
+        position = parse_position({**given, "trump": EXAMPLE_TRUMPS}, options.deck_size)
+    elif example.arranged:
+        deals = (e.ArrangedDeal(tuple(example.deck.split()), example.dealer),)
+    return CreateGame(
         "example",
-        referee.book.options,
-        _COMMITMENT,
+        options,
+        EXAMPLE_COMMITMENT,
         seconds_per_move=example.seconds_per_move,
-        deals=deals if example.arranged else (),
+        deals=deals,
+        position=position,
         hosted=example.hosted,
         signatures=bool(example.signers),
         on_timeout=example.on_timeout,
         min_players=example.min_players,
     )
-    state = replay(seating.create(referee.book, create))
-    if not example.hands:
-        return state
 
-    seats = range(len(example.hands))
+
+def joins_of(example: Example) -> list[Join]:
+    """Those who are seated before the first step."""
     keys, bots = dict.fromkeys(example.signers, "key"), dict.fromkeys(example.bots, "steady")
+    return [
+        Join(f"Seat {seat}", bot=bots.get(seat), public_key=keys.get(seat))
+        for seat in range(len(example.hands))
+    ]
+
+
+def start_of(example: Example, referee: Referee) -> State:
+    state = replay(seating.create(referee.book, creation_of(example, referee.book.options)))
+    joins = joins_of(example)
+    if example.arranged or not example.hands:
+        for join in joins:
+            state = replay(referee.decide(state, join, StatedChance({}, {})), state)
+        return state
     return state._replace(
         players=tuple(
-            e.PlayerJoined(s, f"Seat {s}", bot=bots.get(s), public_key=keys.get(s)) for s in seats
+            e.PlayerJoined(seat, join.name, bot=join.bot, public_key=join.public_key)
+            for seat, join in enumerate(joins)
         ),
-        scores=tuple(example.scores or (0 for _ in seats)),
+        scores=tuple(example.scores or (0 for _ in joins)),
         round=position_of(example, referee.book),
     )
-
-
-def _created_from_position(example: Example, referee: Referee) -> State:
-    given = {name: getattr(example, name) for name in ("hands", "pile", "attacker", "scores")}
-    options = referee.book.options
-    position = parse_position({**given, "trump": EXAMPLE_TRUMPS}, options.deck_size)
-    create = CreateGame("example", options, _COMMITMENT, position=position)
-    state = replay(seating.create(referee.book, create))
-    for seat in range(options.players):
-        state = replay(referee.decide(state, Join(f"Seat {seat}"), StatedChance({}, {})), state)
-    return state
 
 
 def position_of(example: Example, book: Rulebook) -> Round:
@@ -145,7 +153,7 @@ def play_out(example: Example, referee: Referee) -> Played:
             if word == "wait":
                 waited_ms += int(rest) * 1000
                 continue
-            events = referee.decide(state, _command(word, rest, waited_ms, earlier), chance)
+            events = referee.decide(state, command_of(word, rest, waited_ms, earlier), chance)
             earlier.append(events)
             state, waited_ms = replay(events, state), 0
             if word == "start":
@@ -155,7 +163,7 @@ def play_out(example: Example, referee: Referee) -> Played:
     return Played(state, None)
 
 
-def _command(
+def command_of(
     word: str, rest: str, waited_ms: int, earlier: Sequence[Sequence[e.Event]]
 ) -> TableCommand:
     """`earlier` has the events of each step so far."""
