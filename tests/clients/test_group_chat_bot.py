@@ -55,6 +55,7 @@ def test_it_outlives_an_absent_player_and_a_kill_and_names_the_durak(source, san
         start_with(chat, "ann", "bob", "ann", "cem")  # cem joins, and is never heard from again
         assert press_buttons(chat, ("ann", "bob"), most=6, others=wait_for_cem) is None
     with GroupChat(source, tmp_path) as chat:
+        sandbox.advance(61)  # while the bot was down
         press_buttons(chat, ("ann", "bob"), others=wait_for_cem)
         start_with(chat, "ann", "bob")
         said = press_buttons(chat, ("ann", "bob"))

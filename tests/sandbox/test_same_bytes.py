@@ -42,7 +42,7 @@ def transcript(sandbox):
 def test_a_reset_and_another_process_give_the_same_bytes_and_another_seed_does_not(sandbox):
     with Sandbox(seed=7) as fresh:
         first = transcript(fresh)
-    assert len(first) > 30 and b'"bot":"expert"' in first[-5][2]
+    assert len(first) == 30 and b'"bot":"expert"' in first[-5][2]
 
     sandbox.reset(seed=8)
     other = transcript(sandbox)

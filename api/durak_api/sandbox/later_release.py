@@ -8,6 +8,7 @@ import orjson
 UNKNOWN_FIELD = "added_in_a_later_release"
 # Clients send actions back, so those are closed. An event's hash covers its `data`.
 _UNCHANGED = ("legal_actions", "data", "private")
+_FIXED_FORMATS = {"format", "signature"}  # only a record and a receipt have these fields
 _DATA_LINE = re.compile(rb"(?<=^data: )\{.*", re.MULTILINE)
 
 
@@ -22,7 +23,7 @@ def messages_with_unknown_fields(messages: bytes) -> bytes:
 def _extended(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_extended, value))
-    if not isinstance(value, dict) or "format" in value:  # a record's or a receipt's is fixed
+    if not isinstance(value, dict) or value.keys() & _FIXED_FORMATS:
         return value
     known = {name: each if name in _UNCHANGED else _extended(each) for name, each in value.items()}
     return {**known, UNKNOWN_FIELD: {"ignore": ["this"]}}
