@@ -112,13 +112,17 @@ def test_a_server_of_the_second_revision_is_sent_only_what_it_knows(shared_serve
     assert "offers only revision 2" in failures(demanding)["server/lists-its-options"][0]
 
 
-def test_a_proxy_that_buffers_streams_is_caught(shared_server):
-    live, ended = "resuming/a-stream-delivers-*", "resuming/a-stream-resumes-*"
-    with faulty_proxy(shared_server.port, buffers=True) as url:
-        done = durak("conform", url, "--only", live, "--only", ended, "--timeout", 3)
-    [(check, (reason, curl))] = failures(done).items()
-    assert check == "resuming/a-stream-delivers-each-move-as-it-is-made"
-    assert "Does a proxy buffer the stream?" in reason and curl.endswith("/stream?after=6'")
+def test_a_silent_server_is_given_the_timeout(monkeypatch):
+    allowed = []
+
+    def time_out(request):
+        allowed.append(request.extensions["timeout"]["read"])
+        raise httpx.ReadTimeout("")
+
+    monkeypatch.setattr(httpx, "HTTPTransport", lambda: httpx.MockTransport(time_out))
+    done = durak("conform", f"http://127.0.0.1:{free_port()}", "--timeout", 3)
+    assert failures(done)["server/lists-its-options"][0] == "No answer within 3 s."
+    assert allowed == [3]
 
 
 def test_a_failed_delete_can_be_repeated_with_curl(shared_server):

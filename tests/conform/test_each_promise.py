@@ -12,6 +12,7 @@ from durak_api.cli.conform.promises import PROMISES
 from durak_api.cli.conform.replies import Breach
 from durak_api.cli.conform.round_checks import round_checks
 from tests.conform.faulty_proxy import faulty_proxy
+from tests.support.cli import durak
 
 CHECKS = {check.name: check for check in (*PROMISES, *round_checks())}
 
@@ -356,7 +357,7 @@ FEED_FAULTS = [
     ("a-keyrings-long-poll-returns-with-the-next-move", NO_CURSOR, "should not have version 1"),
     (
         "a-keyrings-stream-delivers-each-move-as-it-is-made",
-        in_reply(b'"type":"(defended|took|take_declared)"', b'"type":"other"', "/keyring/stream"),
+        in_reply(b'"type":"(defended|taken)"', b'"type":"other"', "/keyring/stream"),
         'got "other" in `type`',
     ),
     (
@@ -489,22 +490,42 @@ def test_a_check_catches_its_fault(name, fault, said, shared_server):
         CHECKS[name].trial(probe)
 
 
-@pytest.mark.parametrize(
-    ("name", "poll"),
-    [
-        ("a-long-poll-returns-with-the-next-move", ("after=7&wait=.*", "after=8")),
-        ("a-keyrings-long-poll-returns-with-the-next-move", ("cursor=.*&wait=.*", "cursor=now")),
-    ],
-)
-def test_a_long_poll_that_does_not_wait_is_caught(name, poll, shared_server):
+def breach_after_a_wait(name, last_prompt_route, server, **fault):
+    """For a check that ends by waiting in vain. Only that wait gets a short timeout."""
+
     def hurry(sent, body):
-        if sent.path.endswith("/actions"):
-            probe.timeout = 0.3  # the check goes on to wait this long for a stream to be cut short
+        if re.search(last_prompt_route, sent.path):
+            probe.timeout = 0.2
         return body
 
     with (
-        faulty_proxy(shared_server.port, **in_path(*poll), on_reply=hurry) as url,
+        faulty_proxy(server.port, on_reply=hurry, **fault) as url,
         closing(Probe(httpx.URL(url), 30, pytest.fail, paced=False)) as probe,
-        pytest.raises(Breach, match="The long poll came back empty without waiting"),
+        pytest.raises(Breach) as raised,
     ):
         CHECKS[name].trial(probe)
+    return raised.value
+
+
+def test_a_long_poll_that_does_not_wait_is_caught(shared_server):
+    fault = in_path("after=7&wait=.*", "after=8")
+    name = "a-long-poll-returns-with-the-next-move"
+    breach = breach_after_a_wait(name, "/actions", shared_server, **fault)
+    assert str(breach) == "The long poll came back empty without waiting."
+
+
+@pytest.mark.parametrize(
+    ("name", "last_prompt_route", "stream"),
+    [
+        ("a-stream-delivers-each-move-as-it-is-made", "/[0-9a-f]{32}$", "/stream?after=6'"),
+        ("a-keyrings-stream-delivers-each-move-as-it-is-made", "/events.after", "/keyring/stream?"),
+    ],
+)
+def test_a_proxy_that_buffers_streams_is_caught(name, last_prompt_route, stream, shared_server):
+    breach = breach_after_a_wait(name, last_prompt_route, shared_server, buffers=True)
+    assert "Does a proxy buffer the stream?" in str(breach) and stream in breach.curl
+
+
+def test_a_proxy_that_buffers_streams_fails_no_check_of_an_ended_one(shared_server):
+    with faulty_proxy(shared_server.port, buffers=True) as url:
+        assert durak("conform", url, "--only", "resuming/a-stream-resumes-*").exit_code == 0

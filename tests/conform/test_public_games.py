@@ -2,11 +2,13 @@
 
 import json
 import re
+import time
 from contextlib import closing
 
 import httpx
 import pytest
 
+from durak_api.cli.conform.feed import Feed
 from durak_api.cli.conform.probe import Probe
 from durak_api.cli.conform.public_game import public_game
 from tests.conform.faulty_proxy import faulty_proxy
@@ -55,6 +57,17 @@ def test_other_peoples_games_are_passed_over_and_the_past_is_not_read(shared_ser
     assert done.stdout.endswith("5 passed, 0 failed, 0 skipped, under revision 3.\n"), done.output
     assert statuses(http, ids) == ["finished", "finished"]
     assert cursors and "start" not in cursors
+
+
+def test_an_endless_feed_of_other_games_is_given_up(shared_server, monkeypatch):
+    def only_other_games(sent, body):
+        is_a_page = re.match("/v1/events.cursor=(?!now)", sent.path)
+        return b'{"events":[{"game":"other"}],"cursor":"start"}' if is_a_page else body
+
+    monkeypatch.setattr(Feed, "_deadline", lambda _: time.monotonic() + 0.05)
+    with faulty_proxy(shared_server.port, on_reply=only_other_games) as url:
+        done = durak("conform", url, "--only", WHOLE_GAME)
+    assert done.exit_code == 1 and "The feed lacks version 1 of game" in done.stdout
 
 
 @pytest.mark.parametrize("broken", ["/players", "/events"], ids=["before the deal", "after it"])

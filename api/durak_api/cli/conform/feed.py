@@ -99,10 +99,11 @@ class Feed:
                             yield Delivery(reply, event)
                             give_up = self._deadline()
                         elif time.monotonic() > give_up:
-                            return
+                            break
             except NoAnswer as silence:
                 what = f"A feed's next event did not arrive. {silence} {BUFFERING_HINT}"
                 raise Breach(what, request) from None
+            self._probe.last_request = request  # the one to blame if the reading ends here
             time.sleep(RECONNECT_SECONDS)
 
     def require(self, deliveries: Iterator[Delivery], due: Due) -> list[Delivery]:

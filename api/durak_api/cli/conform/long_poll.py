@@ -8,8 +8,8 @@ import httpx
 from durak_api.cli.conform.background import in_background, result_of
 from durak_api.cli.conform.replies import NoAnswer, Reply
 from durak_api.cli.conform.table import Table
-from durak_api.http.schemas.requests import MAX_WAIT_SECONDS
 
+_LONGEST_WAIT = 60  # in seconds, as the contract allows
 _HEAD_START_SECONDS = 0.2  # for a long poll to reach the server before the move does
 
 
@@ -17,7 +17,7 @@ def poll_during(
     table: Table, poll: Callable[[float], Reply], move: Callable[[], Reply]
 ) -> tuple[Reply, Reply]:
     """The replies to both. `poll` is given the seconds to wait."""
-    wait = min(2 * table.probe.timeout, MAX_WAIT_SECONDS)  # so that only news can end it in time
+    wait = min(2 * table.probe.timeout, _LONGEST_WAIT)  # so that only news can end it in time
 
     def move_soon() -> Reply:
         time.sleep(_HEAD_START_SECONDS)

@@ -38,6 +38,7 @@ class Probe:
         self._url, self._http, self._wait = url, http_client(url), wait
         self._limits = DefaultLimits(wait) if paced else None
         self._crew: Crew | None = None
+        self._urls: dict[str, httpx.URL] = {}  # httpx is slow to join a path to its base URL
         self.timeout = timeout
         self.last_request = self.request("GET", "/")
         self.setups: dict[object, object] = {}  # see `check.shared`
@@ -64,8 +65,10 @@ class Probe:
     def request(
         self, method: str, path: str, headers: Mapping[str, str] | None = None, **parts: Any
     ) -> httpx.Request:
+        if path not in self._urls:
+            self._urls[path] = self._http.build_request(method, path).url
         return self._http.build_request(
-            method, path, headers=headers, timeout=self.timeout, **parts
+            method, self._urls[path], headers=headers, timeout=self.timeout, **parts
         )
 
     def send(self, request: httpx.Request) -> Reply:
