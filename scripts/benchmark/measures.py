@@ -1,6 +1,7 @@
 """The measures, by name. Each yields lines of the report."""
 
 from scripts.benchmark import backends, copying, lobby, neighbours, scale, self_running, speed
+from scripts.benchmark.sandbox import sandbox
 from scripts.benchmark.strangers.measure import strangers, strangers_on_postgres
 
 MEASURES = {
@@ -27,5 +28,6 @@ MEASURES = {
         strangers_on_postgres,
         speed.library,
         copying.copy,
+        sandbox,
     )
 }
