@@ -72,7 +72,7 @@ def command(
 ) -> None:
     """Test a server against the rules and the protocol.
 
-    It plays about 175 games at URL, within the default rate limits, which takes over two minutes.
+    It plays about 170 games at URL, within the default rate limits, which takes over two minutes.
     Two of them are public, and are ended at once. Each failure comes with a request to repeat.
     Exits with 0 if all checks pass, and with 1 if any fails.
     """
