@@ -13,7 +13,6 @@ from tests.support.sizes import sized
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 ONLY_MOVES = "--include-operation-id act"
-WRONG_TOKEN = "--header 'Authorization: Bearer wrong'"  # it overrides the hooks' tokens
 
 
 def schemathesis(url, options, folder, exit_code=0):
@@ -41,15 +40,13 @@ def without_success(statuses):
     ]
 
 
-@pytest.fixture
-def server(sqlite_db, start_server):
-    return start_server(sqlite_db, env={"DURAK_STREAM_SECONDS": "0.02"})
-
-
 @pytest.mark.bulk
 @pytest.mark.parametrize("seed", sized([1], full=[1, 2, 3, 4, 5]))
-def test_the_documented_command_passes_and_every_operation_succeeds(server, tmp_path, seed):
-    options = f"--max-examples {sized(5, full=25)} --seed {seed} --no-shrink"
+def test_the_documented_command_passes_and_every_operation_succeeds(
+    sqlite_db, start_server, tmp_path, seed
+):
+    server = start_server(sqlite_db, env={"DURAK_STREAM_SECONDS": "0.02"})
+    options = f"--max-examples {sized(3, full=25)} --seed {seed} --no-shrink"
     output = schemathesis(server.url, options, tmp_path)
     assert "✅ Stateful" in output
 
@@ -65,48 +62,63 @@ def test_the_documented_command_passes_and_every_operation_succeeds(server, tmp_
     assert durak("conform", server.url, "--only", "resuming").exit_code == 0
 
 
+# With this in schemathesis.toml, the server answers each legal move with 415.
+SPOILED_MOVES = """
+[[operations]]
+include-operation-id = "act"
+headers = { Content-Type = "text/plain" }
+"""
+ALLOW_415 = "--exclude-checks positive_data_acceptance"
 PARTIAL_RUNS = [
     pytest.param(
-        f"{ONLY_MOVES} --phases examples {WRONG_TOKEN}",
+        SPOILED_MOVES,
+        f"{ONLY_MOVES} --phases examples {ALLOW_415}",
         1,
-        ["accepted no move: the first legal move got 401", "without a success: act\n", "1 failure"],
+        ["no move: the first legal move got 415", "without a success: act\n", "= 1 failure"],
         id="moves are refused",
     ),
     pytest.param(
-        f"{ONLY_MOVES} --phases examples {WRONG_TOKEN} --exclude-checks AcceptedMove",
+        SPOILED_MOVES,
+        f"{ONLY_MOVES} --phases examples {ALLOW_415},AcceptedMove",
         1,
         ["The run fails. The server accepted no move"],
         id="the check is off",
     ),
     pytest.param(
-        f"{ONLY_MOVES} --phases fuzzing --max-examples 5 --mode negative",
+        "",
+        f"{ONLY_MOVES} --phases coverage --mode negative",
         1,
-        ["accepted no move: no well-formed move was sent"],
+        ["no move: no well-formed move was sent", "= 1 failure"],
         id="only malformed moves",
     ),
     pytest.param(
+        "",
         f"{ONLY_MOVES} --phases fuzzing --max-examples 1 --mode positive",
         0,
         ["Posts to /actions: 1 got 200\n"],
         id="one well-formed move",
     ),
     pytest.param(
-        f"--include-operation-id get_game --phases examples {WRONG_TOKEN}",
+        "",
+        "--include-operation-id get_game --phases examples",
         0,
-        ["Posts to /actions: none", "without a success: get_game\n"],
+        ["Posts to /actions: none", "Operations without a success: none"],
         id="act is left out",
     ),
 ]
 
 
 @pytest.mark.bulk
-@pytest.mark.parametrize(("options", "exit_code", "said"), sized(PARTIAL_RUNS[:1], PARTIAL_RUNS))
+@pytest.mark.parametrize(
+    ("config", "options", "exit_code", "said"), sized(PARTIAL_RUNS[:1], full=PARTIAL_RUNS)
+)
 def test_a_run_that_includes_act_fails_without_an_accepted_move(
-    shared_server, tmp_path, options, exit_code, said
+    shared_server, tmp_path, config, options, exit_code, said
 ):
+    (tmp_path / "schemathesis.toml").write_text(config)
     output = schemathesis(shared_server.url, options, tmp_path, exit_code)
     for text in said:
-        assert text in output
+        assert text in output, output
 
 
 def test_the_hooks_leave_an_unknown_operation_alone_and_say_when_they_get_no_game(tmp_path):

@@ -45,7 +45,7 @@ class _StandInToken:
 @schemathesis.hook
 def before_add_examples(ctx: HookContext, examples: list[Case[Any]]) -> None:
     if ctx.operation is not None and name_of(ctx.operation) in NEEDS:
-        examples[:0] = examples_for(ctx.operation, has_examples=bool(examples))
+        examples.extend(examples_for(ctx.operation, has_examples=bool(examples)))
 
 
 @schemathesis.hook

@@ -25,7 +25,7 @@ from durak_api.schemathesis_hooks.tables import Table, Tables
 
 _USING_UP_A_TABLE = ("free_seat", "start_game", "cancel_game", "join_rematch")
 _FIELDS_OF_A_MOVE = ("type", "card", "cards", "against")
-_A_RULE = "card-must-be-held"
+_A_RULE = "card-must-be-held"  # every revision has it
 
 
 class Aimer:

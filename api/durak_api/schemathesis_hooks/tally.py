@@ -5,7 +5,7 @@ from typing import Any
 
 from schemathesis import BaseSchema, Case, Response
 
-from durak_api.schemathesis_hooks.cases import Operation, is_well_formed, name_of
+from durak_api.schemathesis_hooks.cases import Operation, is_added_example, is_well_formed, name_of
 
 
 class Tally:
@@ -13,16 +13,16 @@ class Tally:
         self._schema: BaseSchema | None = None
         self._statuses: dict[str, Counter[int]] = defaultdict(Counter)  # by operation
         self._has_tried_a_move = False
-        self._first_refusal: str | None = None  # of a well-formed move
+        self._first_answer: str | None = None  # to a legal move
 
     def note_request(self, case: Case[Any]) -> None:
         self._schema = case.operation.schema
-        self._has_tried_a_move |= _is_a_well_formed_move(case)
+        self._has_tried_a_move |= _is_meant_to_be_accepted(case)
 
     def note_reply(self, case: Case[Any], response: Response) -> None:
         self._statuses[name_of(case.operation)][response.status_code] += 1
-        if self._first_refusal is None and _is_a_well_formed_move(case):
-            self._first_refusal = f"{response.status_code} {response.text!a:.300}"
+        if self._first_answer is None and _is_meant_to_be_accepted(case):
+            self._first_answer = f"{response.status_code} {response.text!a:.300}"
 
     def has_succeeded(self, operation: Operation) -> bool:
         """By the first success that it documents: a stream's 204 says only that it has ended."""
@@ -43,8 +43,8 @@ class Tally:
         """None if a move was accepted, or if the run leaves `act` out."""
         if "act" not in self._without_success():
             return None
-        if self._first_refusal is not None:
-            cause = f"the first legal move got {self._first_refusal}"
+        if self._first_answer is not None:
+            cause = f"the first legal move got {self._first_answer}"
         elif self._has_tried_a_move:
             cause = "the hooks could not set up a game, or the server did not answer."
         else:
@@ -61,5 +61,6 @@ class Tally:
         return sorted(name_of(op) for op in operations if not self.has_succeeded(op))
 
 
-def _is_a_well_formed_move(case: Case[Any]) -> bool:
-    return name_of(case.operation) == "act" and is_well_formed(case)
+def _is_meant_to_be_accepted(case: Case[Any]) -> bool:
+    """Until one is accepted, the hooks make each well-formed move legal, but for their refusals."""
+    return name_of(case.operation) == "act" and is_well_formed(case) and not is_added_example(case)
