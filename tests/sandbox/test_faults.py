@@ -105,6 +105,15 @@ def test_a_failover_at_a_read_waits_for_a_move_and_loses_the_bots_answer_too(san
     assert table.view()["round"]["table"] == [{"attack": "9C", "defense": "10C"}]
 
 
+def test_a_position_that_a_failover_brings_back_is_held_to_its_deadline(sandbox, table_in):
+    table = table_in("timeout", steps=0)
+    sandbox.advance(500)
+    table.act(0, "attack 7S")
+    sandbox.advance(500)
+    sandbox.fault("get_game", "lose_events")
+    assert table.view()["winners"] == [1]
+
+
 def test_a_failover_makes_a_feeds_cursor_stale(sandbox, http):
     table = http.table(visibility="public")
     table.play(moves=1)

@@ -43,8 +43,7 @@ def outside_contract(log: Sequence[Exchange]) -> Iterator[Mistake]:
 def unsafe_retry(log: Sequence[Exchange]) -> Iterator[Mistake]:
     """Send an Idempotency-Key with each write, and repeat that key until you get an answer."""
     for place, first in enumerate(log):
-        takes_key = first.operation and "idempotency_key" in first.operation.headers().fields
-        if first.status not in _NO_ANSWER or not takes_key:
+        if first.status not in _NO_ANSWER or not _takes_a_key(first):
             continue
         repeats = list(_repeats_of(first, log[place + 1 :]))
         key = first.idempotency_key
@@ -142,6 +141,10 @@ def findings(log: Sequence[Exchange]) -> list[dict[str, Any]]:
             }
             found.setdefault((finder, operation, detail), first_case)["count"] += 1
     return list(found.values())
+
+
+def _takes_a_key(request: Exchange) -> bool:
+    return request.operation is not None and "idempotency_key" in request.operation.headers().fields
 
 
 def _repeats_of(first: Exchange, later: Sequence[Exchange]) -> Iterator[Exchange]:

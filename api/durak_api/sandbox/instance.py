@@ -55,6 +55,7 @@ class Instance:
     def fail_over_to(self, replica: Replica) -> None:
         replica.take_over()
         self.before_latest_move = None
+        self.service.advance(0)  # the position that is back may be past its deadline
 
     def release_waiters(self) -> None:
         """End all streams, long polls and stalls."""

@@ -51,7 +51,7 @@ class FaultyProxy:
             _close_connection(request)
             reply = Response()
         elif reply.mimetype == "text/event-stream":
-            self._relay_stream(request, exchange, reply)
+            reply = self._relayed_stream(request, exchange, reply)
         else:
             self._relay_whole(request, exchange, reply)
         reply.call_on_close(self._instance.service.let_bots_move)
@@ -124,15 +124,16 @@ class FaultyProxy:
         if exchange.status == 503 and (clock := self._seconds_per_move(exchange.game)):
             exchange.wait_asked = min(exchange.wait_asked, clock * _SHARE_OF_THE_CLOCK)
 
-    def _relay_stream(self, request: Request, exchange: Exchange, reply: Response) -> None:
+    def _relayed_stream(self, request: Request, exchange: Exchange, reply: Response) -> Response:
         exchange.note_reply(reply, self._clock.seconds_waited())
-        reply.call_on_close(getattr(reply.response, "close"))  # noqa: B009
         chunks: Iterable[bytes] = reply.iter_encoded()
         if exchange.fault == "unknown_fields":
             chunks = map(messages_with_unknown_fields, chunks)
         if exchange.fault == "break_stream":
             chunks = _then_closing(_through_first_event(chunks), request)
-        reply.response = _noted(chunks, exchange)
+        relayed = Response(_noted(chunks, exchange), reply.status, reply.headers)
+        relayed.call_on_close(reply.close)
+        return relayed
 
     def _seconds_per_move(self, game_id: str | None) -> int | None:
         with suppress(Problem):

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from durak.errors import PackError
 from durak_api.sandbox.clock import ManualClock
 from durak_api.service.assembly import Service
-from durak_api.service.bots.background import BackgroundProcesses
+from durak_api.service.bots.background import BackgroundProcesses, ProcessDied
 from durak_api.service.clock_and_luck import ClockAndLuck
 from durak_api.service.pacing import Pacer
 from durak_api.service.problems import Problem
@@ -75,8 +75,9 @@ class SteppedService(Service):
                 self.bot_player.move(game, game.history, self._thinkers)
         except (Problem, Diverged):
             pass  # a request or a failover has changed the game meanwhile
-        except PackError as fault:
-            logger.error("no bot can play in game %.8s: %s", game_id, fault)
+        except (PackError, ProcessDied) as fault:
+            if not self._closing:
+                logger.error("no bot can play in game %.8s: %s", game_id, fault)
 
     def _next_deadline_ms(self) -> float:
         [(look_at_ms,)] = self.store.query(deadlines.NEXT_LOOK)
