@@ -6,6 +6,7 @@ import socket
 import subprocess
 from urllib.parse import urlsplit
 
+import httpx
 import pytest
 
 from durak import DurakError
@@ -14,6 +15,7 @@ from scripts.harness.server import DURAK, clean_env
 from tests.support.api import Http, on_one_store, problem
 from tests.support.cli import durak
 from tests.support.streams import messages
+from tests.support.together import eventually, together
 
 
 @pytest.mark.parametrize("ending", ["signal", "input ends"])
@@ -28,8 +30,7 @@ def test_the_command_ignores_the_servers_settings_and_leaves_no_file(tmp_path, e
         with Http(ready["url"]) as http:
             http.table()
             http.post("/sandbox/reset")
-            [folder] = tmp_path.iterdir()
-            assert folder.name.startswith("durak-sandbox-")
+            assert {each.name[:14] for each in tmp_path.iterdir()} == {"durak-sandbox-"}
             with http.stream("GET", "/v1/stream"):
                 process.send_signal(signal.SIGTERM) if ending == "signal" else process.stdin.close()
                 assert (process.wait(30), process.stdout.read()) == (0, b"")
@@ -69,6 +70,28 @@ def test_a_reset_forgets_games_faults_findings_and_time_and_ends_streams(sandbox
         assert len(list(messages(stream))) == 5
     assert sandbox.report() == {"findings": [], "pending_faults": [], "request_count": 0}
     problem(table.get(), 404, "game_not_found")
+
+
+def test_a_request_from_before_a_reset_does_not_reach_the_new_store(sandbox, http):
+    def reset_once_it_is_held():
+        eventually(lambda: not sandbox.report()["pending_faults"])
+        sandbox.reset()
+
+    def create():
+        with pytest.raises(httpx.RemoteProtocolError):
+            http.create(visibility="public")
+
+    sandbox.fault("create_game", "stall")
+    together(create, reset_once_it_is_held)
+    assert http.get("/v1/games").json()["games"] == []
+
+
+def test_a_reset_does_not_wait_for_a_long_game_between_bots(sandbox, http):
+    table = http.create(rules={"preset": "podkidnoy", "points_to_win": 25}, visibility="public")
+    table.join(bot="expert"), table.join(bot="expert")
+    sandbox.reset()
+    assert http.get("/v1/games").json()["games"] == []
+    assert "\ndurak_events_total 0.0\n" in http.get("/metrics").text
 
 
 def test_a_sandbox_that_cannot_start_says_why(capfd):

@@ -13,7 +13,11 @@ EXAMPLES = {(rule.id, each.title): each for rule in CATALOGUE.values() for each 
 # These refuse only the server's own commands, or a claim in the instant before a bot moves.
 NEVER_SENT = {"deadline-must-have-passed", "deserted-table-waits", "leaver-has-no-clock"}
 ENDINGS = {
-    "round_ended": {"no-cards-left-is-a-draw", "last-with-cards-is-durak", "endless-round-is-a-draw"},
+    "round_ended": {
+        "no-cards-left-is-a-draw",
+        "last-with-cards-is-durak",
+        "endless-round-is-a-draw",
+    },
     "game_ended": {
         *("first-to-points-wins", "position-is-one-round", "leaving-ends-game"),
         *("resigning-early-cancels", "host-cancels-before-deal", "deserted-game-is-abandoned"),

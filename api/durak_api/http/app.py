@@ -34,31 +34,38 @@ OPERATIONS = [
 ]
 
 
-class _Flask(Flask):
+class DurakFlask(Flask):
+    parts: RouteDependencies
+
+    def use_service(self, service: Service, watch_for_hang_up: WatchForHangUp | None) -> None:
+        """Send later requests to this service. Those that have begun keep theirs."""
+        metrics = observing.Metrics()
+        service.commits.listeners.append(
+            lambda before, after: metrics.events.inc(
+                after.version - (before.version if before else 0)
+            )
+        )
+        self.config[RULE_PACKS] = service.packs
+        self.parts = RouteDependencies(
+            service, Limits(service.settings), metrics, watch_for_hang_up
+        )
+
     def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
         """No view here is async, so Flask need not inspect each one on every request."""
         return func
 
 
-def create_app(service: Service, watch_for_hang_up: WatchForHangUp | None = None) -> Flask:
+def create_app(service: Service, watch_for_hang_up: WatchForHangUp | None = None) -> DurakFlask:
     """`watch_for_hang_up` comes from the server, which alone can see a connection close."""
-    app = _Flask("durak_api", static_folder=None)
+    app = DurakFlask("durak_api", static_folder=None)
     app.url_map.merge_slashes = False
-    parts = RouteDependencies(
-        service, Limits(service.settings), observing.Metrics(), watch_for_hang_up
-    )
-    service.commits.listeners.append(
-        lambda before, after: parts.metrics.events.inc(
-            after.version - (before.version if before else 0)
-        )
-    )
+    app.use_service(service, watch_for_hang_up)
 
     for operation in OPERATIONS:
         rule = operation.path.replace("{", "<").replace("}", ">")
-        view = operation.view(parts)
+        view = operation.view(lambda: app.parts)
         app.add_url_rule(rule, operation.handler.__name__, view, methods=[operation.method])
     app.add_url_rule("/openapi.yaml", "get_contract", _contract)
-    app.config[RULE_PACKS] = service.packs
     app.register_blueprint(pages)
     app.before_request(lambda: inputs.require_short_headers(request))
     app.register_error_handler(Exception, error_reply)
@@ -75,7 +82,7 @@ def create_app(service: Service, watch_for_hang_up: WatchForHangUp | None = None
             headers.append(("X-Request-Id", request_id.get() or ""))
             if environ["REQUEST_METHOD"] == "OPTIONS":
                 headers += PREFLIGHT
-            observing.finish(inputs.current_request(), int(status[:3]), parts.metrics)
+            observing.finish(inputs.current_request(), int(status[:3]), app.parts.metrics)
             return start_response(status, headers, *rest)
 
         observing.begin(environ)

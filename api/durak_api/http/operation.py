@@ -126,8 +126,8 @@ class Operation:
     def about_a_game(self) -> bool:
         return "{game_id}" in self.path
 
-    def view(self, parts: RouteDependencies) -> Callable[..., Response]:
-        service, query, headers = parts.service, self.query(), self.headers()
+    def view(self, current_parts: Callable[[], RouteDependencies]) -> Callable[..., Response]:
+        query, headers = self.query(), self.headers()
         no_query = query.load({})
         about_a_game, is_read = self.about_a_game, self.method == "GET"
 
@@ -140,10 +140,10 @@ class Operation:
                 return
             token, stated_seat = call.token, call.query.get("seat")
             if self.token == "optional":
-                reader = service.access.reader(call.game, token, stated_seat)
+                reader = call.service.access.reader(call.game, token, stated_seat)
                 call.history, call.caller, call.seat = reader
             elif self.token == "required" and token is not None:
-                player = service.access.player(call.game, token, stated_seat)
+                player = call.service.access.player(call.game, token, stated_seat)
                 call.history, call.caller, call.seat = player
             else:
                 call.caller = call.look_up_caller()
@@ -151,7 +151,7 @@ class Operation:
         def answer(call: Call) -> Response:
             sent = call.request
             if about_a_game:
-                call.game = service.cache.get(call.path["game_id"], fresh=is_read)
+                call.game = call.service.cache.get(call.path["game_id"], fresh=is_read)
             call.query = inputs.load_query(sent, query) if sent.query_string else no_query
             if self.token is not None:
                 identify(call)
@@ -164,7 +164,7 @@ class Operation:
             return self.handler(call)
 
         def view(**path: str) -> Response:
-            call = Call(parts, inputs.current_request(), path)
+            call = Call(current_parts(), inputs.current_request(), path)
             if self.gives_way:
                 give_way()
             try:
@@ -172,7 +172,7 @@ class Operation:
             except Diverged:  # the store has lost what the cache knew, so nothing was done
                 if not hasattr(call, "game"):
                     raise
-                service.cache.drop(call.game)
+                call.service.cache.drop(call.game)
                 return answer(call)
 
         return view

@@ -1,13 +1,14 @@
 """What the routes under /sandbox do. A method's name and docstring go into their contract."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any
 
 from durak_api.sandbox.clock import DEFAULT_START_MS, LATEST_MS
 from durak_api.sandbox.faults import DEFAULT_SECONDS, Fault
 from durak_api.sandbox.findings import findings
-from durak_api.sandbox.instance import Instance
+from durak_api.sandbox.instance import Instance, SharedParts, empty_store
 from durak_api.sandbox.proxy import FaultyProxy
 from durak_api.sandbox.scenarios.common import common_scenarios
 from durak_api.sandbox.scenarios.from_rules import scenarios_of_rules
@@ -21,8 +22,9 @@ Json = dict[str, Any]
 
 class Controls:
     def __init__(self, seed: int, rule_packs: Sequence[str]) -> None:
-        self._seed, self._rule_packs = seed, ",".join(rule_packs)
-        self._thinkers = BackgroundProcesses(1)  # kept across resets, since it is slow to start
+        self._seed = seed
+        self._shared = SharedParts(",".join(rule_packs), BackgroundProcesses(1), empty_store())
+        self._cleaner = ThreadPoolExecutor(1)  # closing waits for threads, and a reset need not
         self._start(seed, DEFAULT_START_MS)
 
     def reset(self, seed: int | None = None, now: int = DEFAULT_START_MS) -> Json:
@@ -34,7 +36,8 @@ class Controls:
         _require_in_range(now)
         former = self.instance
         self._start(self._seed if seed is None else seed, now)
-        former.close()
+        former.release_waiters()
+        self._cleaner.submit(former.close)
         return self._status()
 
     def advance_clock(self, advance: float) -> Json:
@@ -86,12 +89,13 @@ class Controls:
         }
 
     def close(self) -> None:
-        self._thinkers.interrupt()
+        self._shared.thinkers.interrupt()
         self.instance.close()
-        self._thinkers.close()
+        self._cleaner.shutdown()
+        self._shared.thinkers.close()
 
     def _start(self, seed: int, start_ms: int) -> None:
-        self.instance = Instance(seed, start_ms, self._rule_packs, self._thinkers)
+        self.instance = Instance(seed, start_ms, self._shared)
         self.proxy = FaultyProxy(self.instance)
 
     def _status(self) -> Json:

@@ -6,7 +6,6 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 
-from flask import request as current_request
 from werkzeug import Request, Response
 from werkzeug.exceptions import HTTPException
 
@@ -22,7 +21,6 @@ from durak_api.server.hang_ups import SOCKET, watch_for_hang_up
 from durak_api.service.problems import Problem
 
 OPERATIONS_BY_ID = {operation.handler.__name__: operation for operation in OPERATIONS}
-_REFUSAL = "durak.sandbox.refusal"  # in the WSGI environment: a problem for the app to reply with
 _DETAILS = {
     "rate_limited": "The limit is used up.",
     "store_unavailable": "The database cannot be reached or written just now.",
@@ -37,7 +35,6 @@ class FaultyProxy:
         self._instance, self._clock = instance, instance.clock
         self.faults = PendingFaults()
         self.log: list[Exchange] = []
-        instance.app.before_request(_raise_any_refusal)
 
     def answer(self, request: Request) -> Response:
         _keep_body(request)
@@ -81,7 +78,7 @@ class FaultyProxy:
         instance = self._instance
         match fault:
             case Fault(fault="rate_limited" | "store_unavailable" as code, seconds=seconds):
-                request.environ[_REFUSAL] = Problem(code, _DETAILS[code], retry_after=seconds)
+                return instance.answer(request, Problem(code, _DETAILS[code], retry_after=seconds))
             case Fault(fault="bad_gateway"):
                 return Response(_BAD_GATEWAY, 502, mimetype="text/html")
             case Fault(fault="lose_reply"):
@@ -140,12 +137,6 @@ class FaultyProxy:
             game = self._instance.service.cache.get(game_id or "", fresh=False)
             return game.state.setup.seconds_per_move
         return None
-
-
-def _raise_any_refusal() -> None:
-    """Within the application, so that the error has its real headers and form."""
-    if refusal := current_request.environ.get(_REFUSAL):
-        raise refusal
 
 
 def _keep_body(request: Request) -> None:

@@ -59,8 +59,11 @@ class SteppedService(Service):
             self._move_clock(until_ms)
         self._clock.ring_alarms()
 
-    def close(self) -> None:
+    def stop_stepping(self) -> None:
         self._closing = True
+
+    def close(self) -> None:
+        self.stop_stepping()
         with self._stepping:
             super().close()
 
