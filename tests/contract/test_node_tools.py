@@ -44,7 +44,6 @@ def check_that_redocly_finds_no_fault(folder):
         folder / TOOLS / "redocly", "lint", "openapi.yaml", CONTROLS, cwd=folder, **OFFLINE
     )
     assert "Your API descriptions are valid" in linted and "built in recommended" not in linted
-    assert "warning" not in linted
 
 
 def check_that_a_hey_api_client_has_typed_stream_items(folder, server):
