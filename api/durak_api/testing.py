@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Iterable
 from contextlib import ExitStack
+from datetime import datetime
 from typing import Any, Self
 from urllib.parse import quote
 
@@ -27,6 +28,8 @@ class Sandbox:
     url: str
 
     def __init__(self, seed: int = 0, *, port: int = 0, rule_packs: Iterable[str] = ()) -> None:
+        if isinstance(rule_packs, str):
+            rule_packs = [rule_packs]
         self._flags = [f"--seed={seed}", f"--port={port}", "--until-input-ends"]
         self._flags += (f"--rule-pack={pack}" for pack in rule_packs)
         self._http: httpx.Client | None = None
@@ -50,8 +53,12 @@ class Sandbox:
         self._http = None
         self._parts.close()
 
-    def reset(self, seed: int | None = None, *, now: str | None = None) -> dict[str, Any]:
+    def reset(
+        self, seed: int | None = None, *, now: datetime | str | None = None
+    ) -> dict[str, Any]:
         """Start again with an empty store, no faults and an empty report."""
+        if isinstance(now, datetime):
+            now = now.astimezone().isoformat(timespec="milliseconds")
         return self._call("POST", "reset", seed=seed, now=now)
 
     def advance(self, seconds: float) -> dict[str, Any]:

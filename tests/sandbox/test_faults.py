@@ -85,6 +85,8 @@ def test_a_stream_breaks_after_its_first_event_and_within_its_second(sandbox, ht
 def test_a_failover_loses_an_acknowledged_write(sandbox, http, table):
     with http.stream("GET", f"{table.url}/stream?after=4") as stream:
         sandbox.fault("act", "lose_events")
+        assert table.post(0, "take").status_code == 409  # so there is nothing to lose yet
+        assert [fault["times"] for fault in sandbox.report()["pending_faults"]] == [1]
         assert table.post(0, "attack 7S", KEY).json()["game"]["version"] == 5
         assert table.view()["version"] == 4
         assert table.post(0, "attack 9C", KEY).status_code == 200  # its key is forgotten too

@@ -37,6 +37,7 @@ def read_until_it_breaks(http, path, **headers):
         ("GET", "/v1/game", {}, "no such route"),
         ("PUT", "/v1/games", {}, "method"),
         ("GET", "/v1/keyring/games", {}, "Bearer"),
+        ("GET", "/v1/keyring/games", {"headers": {"Authorization": "keyring-x"}}, "Bearer"),
     ],
 )
 def test_a_request_outside_the_contract(sandbox, http, method, path, given, cause):
@@ -72,6 +73,22 @@ def test_a_repeat_of_a_move_whose_outcome_is_unknown(sandbox, table, fault, keys
             (keys[0], fault),
             (keys[1], None),
         ]
+
+
+@pytest.mark.parametrize("second_fault", ["rate_limited", "store_unavailable", "lose_reply"])
+@pytest.mark.parametrize(("last_key", "games", "count"), [("a", 1, 0), ("b", 2, 1)])
+def test_a_key_must_be_kept_until_it_gets_an_outcome(
+    sandbox, http, second_fault, last_key, games, count
+):
+    sandbox.fault("create_game", "lose_reply")
+    sandbox.fault("create_game", second_fault)
+    for key in ("a", "a", last_key):
+        headers = {"Idempotency-Key": key * 16}
+        quietly(http.post, "/v1/games", json={"visibility": "public"}, headers=headers)
+        sandbox.advance(2)
+    assert len(http.get("/v1/games").json()["games"]) == games
+    found = [(each["code"], each["count"]) for each in sandbox.report()["findings"]]
+    assert found == [("unsafe_retry", 1)] * count
 
 
 def test_a_join_that_is_made_anew_with_fresh_entropy_is_a_repeat(sandbox, http):
@@ -169,6 +186,20 @@ def test_a_gap_that_a_poll_has_filled_or_a_first_stream_is_no_finding(sandbox, h
     assert codes(sandbox) == []
 
 
+@pytest.mark.parametrize(("after", "expected"), [(5, []), (6, ["stream_gap"])])
+def test_a_client_that_closed_its_stream_may_start_again_from_a_view(
+    sandbox, http, table, after, expected
+):
+    with http.stream("GET", f"{table.url}/stream?after=3") as stream:
+        assert next(messages(stream))["version"] == 4
+    table.act(0, "attack 7S", expected_version=4)
+    assert table.view()["version"] == 5
+    table.act(1, "defend 8S", expected_version=5)
+    with http.stream("GET", f"{table.url}/stream?after={after}") as stream:
+        assert stream.status_code == 200
+    assert codes(sandbox) == expected
+
+
 @pytest.mark.parametrize("keeps_cursor", [True, False])
 def test_a_resumed_feed(sandbox, http, keeps_cursor):
     sandbox.fault("stream_public_events", "break_stream")
@@ -187,7 +218,8 @@ def test_moves_that_name_no_position_are_counted_together(sandbox, table):
     table.act(0, "attack 7S", expected_version=4)
     table.act(1, "defend 8S", expected_bout=1)
     assert codes(sandbox) == []
-    table.act(0, "attack 7C"), table.act(1, "take"), table.act(1, "resign")
+    table.act(0, "attack 7C", seen_version=1)  # which guards nothing without a signature
+    table.act(1, "take"), table.act(1, "resign")
     [finding] = sandbox.report()["findings"]
     assert [finding[k] for k in ("code", "operation", "count")] == ["unguarded_move", "act", 2]
 

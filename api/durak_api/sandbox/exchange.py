@@ -39,6 +39,7 @@ class Exchange:
     wait_asked: float = 0.0
     digest: bytes = b""
     versions: set[int] = field(default_factory=set)  # of the events that were delivered
+    viewed_version: int = 0
 
     @property
     def operation_id(self) -> str | None:
@@ -53,6 +54,8 @@ class Exchange:
             self.problem = body if reply.status_code >= 400 else {}
             if self.operation_id in ("list_events", "act"):
                 self.versions = {event["version"] for event in body.get("events", ())}
+            elif self.operation_id == "get_game" and reply.status_code == 200:
+                self.viewed_version = body["version"]
 
     def note_messages(self, messages: bytes) -> None:
         self.versions.update(map(int, _EVENT_ID.findall(messages)))

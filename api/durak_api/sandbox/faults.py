@@ -12,7 +12,7 @@ FAULTS = {
     "break_stream": "The connection closes after a stream's first event, or halfway through any "
     "other reply.",
     "lose_events": "A failover. A write is acknowledged and then lost. A read first loses the "
-    "latest move and all that followed it, so the fault waits until there is one.",
+    "latest move and all that followed it. The fault waits until there is something to lose.",
     "unknown_fields": "The reply has fields that a later release might add.",
 }
 DEFAULT_SECONDS = {"rate_limited": 1, "store_unavailable": 1, "stall": 60}
@@ -41,6 +41,11 @@ class PendingFaults:
     def use(self, fault: Fault) -> None:
         fault.times -= 1
         self._faults = [each for each in self._faults if each.times]
+
+    def put_back(self, fault: Fault) -> None:
+        if not fault.times:
+            self._faults.insert(0, fault)
+        fault.times += 1
 
     def to_json(self) -> list[dict[str, Any]]:
         return [asdict(fault) for fault in self._faults]

@@ -17,6 +17,8 @@ _BROKEN_CONTRACT = (
     "invalid_field",
 )
 _NO_ANSWER = (None, 502, 503)  # after which a client cannot know if its request took effect
+_NO_OUTCOME = (*_NO_ANSWER, 429)  # which say nothing of an earlier try
+_GUARDS = {"expected_version", "expected_bout", "signature"}
 _MADE_ANEW = ("entropy", "expected_version", "expected_bout", "seen_version", "signature")
 _TIMER_SLACK_SECONDS = 0.05
 _BUSY_READS, _BUSY_SECONDS = 10, 2.0
@@ -35,22 +37,24 @@ def outside_contract(log: Sequence[Exchange]) -> Iterator[Mistake]:
     for each in log:
         code = each.problem.get("code")
         no_route = code == "not_found" and each.operation is None and each.path != "/favicon.ico"
-        no_token = code == "unauthorized" and each.authorization is None
+        is_bearer = (each.authorization or "").lower().startswith("bearer ")
+        no_token = code == "unauthorized" and not is_bearer
         if code in _BROKEN_CONTRACT or no_route or no_token:
             yield Mistake([each], each.problem["detail"])
 
 
 def unsafe_retry(log: Sequence[Exchange]) -> Iterator[Mistake]:
     """Send an Idempotency-Key with each write, and repeat that key until you get an answer."""
+    blamed: set[Exchange] = set()
     for place, first in enumerate(log):
         if first.status not in _NO_ANSWER or not _takes_a_key(first):
             continue
-        repeats = list(_repeats_of(first, log[place + 1 :]))
-        key = first.idempotency_key
-        if repeats and (key is None or key not in (each.idempotency_key for each in repeats)):
-            how = "no" if repeats[0].idempotency_key is None else "a new"
+        repeat = _unsafe_repeat_of(first, log[place + 1 :])
+        if repeat and repeat not in blamed:
+            blamed.add(repeat)
+            how = "no" if repeat.idempotency_key is None else "a new"
             detail = f"A request whose outcome was unknown was repeated with {how} idempotency key."
-            yield Mistake([first, repeats[0]], detail)
+            yield Mistake([first, repeat], detail)
 
 
 def reused_key(log: Sequence[Exchange]) -> Iterator[Mistake]:
@@ -82,8 +86,11 @@ def stream_gap(log: Sequence[Exchange]) -> Iterator[Mistake]:
     delivered: defaultdict[Hashable, set[int]] = defaultdict(set)
     for each in log:
         reader = each.game or each.path, each.authorization
+        earlier = last_stream.get(reader)
+        if each.operation_id == "get_game" and earlier and earlier.fault != "break_stream":
+            # A client that has closed its stream may start again from a view, as a page does.
+            delivered[reader].update(range(each.viewed_version + 1))
         if each.path.endswith("/stream") and each.status in (200, 204):
-            earlier = last_stream.get(reader)
             if earlier and (gap := _gap_between(earlier, each, delivered[reader])):
                 yield Mistake([earlier, each], gap)
             last_stream[reader] = each
@@ -94,7 +101,7 @@ def unguarded_move(log: Sequence[Exchange]) -> Iterator[Mistake]:
     """Send expected_version with each move or, in open play, expected_bout."""
     for each in log:
         is_move = each.operation_id == "act" and str(each.body.get("type")) in MOVES
-        if is_move and not {"expected_version", "expected_bout", "seen_version"} & set(each.body):
+        if is_move and _GUARDS.isdisjoint(each.body):
             yield Mistake([each], "A move did not say which position it was meant for.")
 
 
@@ -126,7 +133,7 @@ FINDERS: tuple[Finder, ...] = (
 
 
 def findings(log: Sequence[Exchange]) -> list[dict[str, Any]]:
-    """One for each kind of mistake in each operation, with the requests of its first case."""
+    """One for each code, operation and detail, with the requests of its first case."""
     found: dict[Hashable, dict[str, Any]] = {}
     for finder in FINDERS:
         for requests, detail in finder(log):
@@ -145,6 +152,17 @@ def findings(log: Sequence[Exchange]) -> list[dict[str, Any]]:
 
 def _takes_a_key(request: Exchange) -> bool:
     return request.operation is not None and "idempotency_key" in request.operation.headers().fields
+
+
+def _unsafe_repeat_of(first: Exchange, later: Sequence[Exchange]) -> Exchange | None:
+    """If the first key gets its outcome in the end, the others were for requests of their own."""
+    unsafe = None
+    for each in _repeats_of(first, later):
+        if first.idempotency_key is None or each.idempotency_key != first.idempotency_key:
+            unsafe = unsafe or each
+        elif each.status not in _NO_OUTCOME:
+            return None
+    return unsafe
 
 
 def _repeats_of(first: Exchange, later: Sequence[Exchange]) -> Iterator[Exchange]:

@@ -684,7 +684,7 @@ components:
             - `lose_reply`: The request takes effect, and then the connection closes with no reply.
             - `stall`: The request is held for `seconds`. If the client hangs up sooner, nothing is done.
             - `break_stream`: The connection closes after a stream's first event, or halfway through any other reply.
-            - `lose_events`: A failover. A write is acknowledged and then lost. A read first loses the latest move and all that followed it, so the fault waits until there is one.
+            - `lose_events`: A failover. A write is acknowledged and then lost. A read first loses the latest move and all that followed it. The fault waits until there is something to lose.
             - `unknown_fields`: The reply has fields that a later release might add.
         times:
           type: integer

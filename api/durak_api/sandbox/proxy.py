@@ -91,11 +91,19 @@ class FaultyProxy:
                 instance.service.let_bots_move()
                 instance.fail_over_to(instance.before_latest_move)
             case Fault(fault="lose_events"):
-                instance.service.let_bots_move()
-                replica, reply = Replica(instance.service), instance.answer(request)
-                instance.fail_over_to(replica)
-                return reply
+                return self._acknowledge_and_lose(request, exchange, fault)
         return instance.answer(request)
+
+    def _acknowledge_and_lose(self, request: Request, exchange: Exchange, fault: Fault) -> Response:
+        instance = self._instance
+        instance.service.let_bots_move()
+        replica, reply = Replica(instance.service), instance.answer(request)
+        if reply.status_code < 400:
+            instance.fail_over_to(replica)
+        else:
+            self.faults.put_back(fault)
+            exchange.fault = None
+        return reply
 
     def _outlasts(self, request: Request, seconds: int) -> bool:
         """Hold a request, and say whether its client is still there afterwards."""
