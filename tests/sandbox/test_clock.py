@@ -1,3 +1,5 @@
+from datetime import datetime
+
 import pytest
 
 from durak_api import ApiError, verify
@@ -45,8 +47,11 @@ def test_moving_the_clock_ends_a_long_poll_whose_wait_it_passes(sandbox, http, t
     assert reply.json() == {"events": [], "version": 4}
 
 
-def test_a_reset_can_start_the_clock_anywhere_and_replies_carry_its_date(sandbox, http):
-    sandbox.reset(now="2031-05-04T03:02:01Z")
+@pytest.mark.parametrize(
+    "now", ["2031-05-04T03:02:01Z", datetime.fromisoformat("2031-05-04T06:02:01+03:00")]
+)
+def test_a_reset_can_start_the_clock_anywhere_and_replies_carry_its_date(sandbox, http, now):
+    sandbox.reset(now=now)
     reply = http.post("/v1/games", json={})
     assert reply.headers.get_list("Date") == ["Sun, 04 May 2031 03:02:01 GMT"]
     [created] = http.get(f"{reply.headers['Location']}/events").json()["events"]

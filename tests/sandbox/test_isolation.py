@@ -98,7 +98,7 @@ def test_a_sandbox_that_cannot_start_says_why(capfd):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         attempts = {
             "Cannot listen": Sandbox(port=taken.getsockname()[1]),
-            "no_such_pack": Sandbox(rule_packs=["no_such_pack"]),
+            "no_such_pack": Sandbox(rule_packs="no_such_pack"),
         }
         for cause, attempt in attempts.items():
             with pytest.raises(DurakError, match="did not start"), attempt:
