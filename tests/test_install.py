@@ -23,7 +23,7 @@ def run(*command, cwd):
 
 
 def names_in(folder):
-    return {path.name for path in folder.iterdir()}
+    return {path.name for path in folder.iterdir()} - {"__pycache__"}
 
 
 def wheel_from_sdist(folder):
@@ -72,7 +72,8 @@ def test_an_installed_server_runs_a_game_and_serves_its_contract_and_pages(
     assert "ok    rounds/open-1" in rounds
     data = "durak_api/cli/conform/rounds"
     assert names_in(packages / data) == names_in(ROOT / "api" / data)
-    assert (packages / "durak_api/schemathesis_hooks.py").exists()
+    for folder in ("durak_api/schemathesis_hooks", "durak_api/sandbox"):
+        assert names_in(packages / folder) == names_in(ROOT / "api" / folder)
 
 
 def test_all_that_the_default_install_needs_comes_as_wheels(tmp_path):
