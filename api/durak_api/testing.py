@@ -58,6 +58,7 @@ class Sandbox:
     ) -> dict[str, Any]:
         """Start again with an empty store, no faults and an empty report."""
         if isinstance(now, datetime):
+            # `datetime.now()` is local, but the server takes a time with no offset for UTC.
             now = now.astimezone().isoformat(timespec="milliseconds")
         return self._call("POST", "reset", seed=seed, now=now)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any, cast
 
+import werkzeug
 from flask import Request
 from flask import request as request_proxy
 from marshmallow import Schema, ValidationError, fields
@@ -88,7 +89,7 @@ def load_headers(request: Request, schema: Schema) -> Any:
     return values
 
 
-def bearer_token(request: Request, *, strict: bool = True) -> str | None:
+def bearer_token(request: werkzeug.Request, *, strict: bool = True) -> str | None:
     """Unless `strict`, another scheme is taken for a gateway's, and ignored."""
     header: str | None = request.environ.get("HTTP_AUTHORIZATION")
     if header is None:

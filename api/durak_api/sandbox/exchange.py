@@ -9,6 +9,7 @@ from typing import Any
 from werkzeug import Request, Response
 
 from durak.text import decode_text
+from durak_api.http.inputs import bearer_token
 from durak_api.http.operation import Operation
 from durak_api.util.quoted_string import unquoted
 from durak_api.util.strict_json import BadJson, parse_json
@@ -27,6 +28,7 @@ class Exchange:
     query: Mapping[str, str]
     game: str | None
     authorization: str | None
+    has_token: bool
     idempotency_key: str | None
     last_event_id: str | None
     body: Mapping[str, Any]
@@ -77,6 +79,7 @@ def exchange_of(
         query=request.args.to_dict(),
         game=game,
         authorization=request.headers.get("Authorization"),
+        has_token=bool(bearer_token(request, strict=False)),
         idempotency_key=None if key is None else unquoted(key),
         last_event_id=request.headers.get("Last-Event-ID"),
         body=json_object(request.environ["wsgi.input"].getvalue()),

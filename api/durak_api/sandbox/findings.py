@@ -17,7 +17,7 @@ _BROKEN_CONTRACT = (
     "invalid_field",
 )
 _NO_ANSWER = (None, 502, 503)  # after which a client cannot know if its request took effect
-_NO_OUTCOME = (*_NO_ANSWER, 429)  # which say nothing of an earlier try
+_NO_OUTCOME = (*_NO_ANSWER, 429)  # after which it still does not know about an earlier try
 _GUARDS = {"expected_version", "expected_bout", "signature"}
 _MADE_ANEW = ("entropy", "expected_version", "expected_bout", "seen_version", "signature")
 _TIMER_SLACK_SECONDS = 0.05
@@ -37,8 +37,7 @@ def outside_contract(log: Sequence[Exchange]) -> Iterator[Mistake]:
     for each in log:
         code = each.problem.get("code")
         no_route = code == "not_found" and each.operation is None and each.path != "/favicon.ico"
-        is_bearer = (each.authorization or "").lower().startswith("bearer ")
-        no_token = code == "unauthorized" and not is_bearer
+        no_token = code == "unauthorized" and not each.has_token
         if code in _BROKEN_CONTRACT or no_route or no_token:
             yield Mistake([each], each.problem["detail"])
 
