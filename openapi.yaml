@@ -6,6 +6,8 @@ info:
   description: |-
     A referee for the card game Durak. Create a game, join it, and post any entry of `you.legal_actions`: a client needs no rules of its own. Every error is RFC 9457 problem details with a stable `code`, and a refusal names its rule. Responses may gain fields in later releases.
 
+    A backend that the server's operator trusts sends its secret in the header `Durak-Client-Key`. No limit for each address then applies to it, and it may create games where others may not.
+
     **A first move.** In the explorer, open an operation, press *Try it out*, and then *Execute*.
 
     1. `POST /v1/games` creates a game. Copy its `id`: it is the `game_id` of each step below.
@@ -22,7 +24,7 @@ tags:
 - name: Games
   description: Create, find, join, see and play games.
 - name: Tables
-  description: Leave, start or cancel a hosted table, replace a token, and play again.
+  description: Leave, start or cancel a hosted table, replace a token, erase a name, and play again.
 - name: Keyrings
   description: Hold many seats and tables under one token, and count their results.
 - name: Events
@@ -235,6 +237,17 @@ paths:
                     status: 401
                     code: unauthorized
                     detail: This is no keyring's token, or it has been replaced.
+        '403':
+          description: Wrong client key (`wrong_client_key`). Creation barred (`creation_barred`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
+                creation_barred:
+                  $ref: '#/components/examples/creation_barred'
         '409':
           description: A rule forbids this (`rule_violation`). Idempotency key reused (`idempotency_key_reused`).
             Not applicable (`not_applicable`).
@@ -335,7 +348,7 @@ paths:
       - Games
       summary: Find public games to join, watch or replay.
       description: Newest first. New games never shift the later pages of a cursor. A table that is still
-        waiting a day after it was created is left out, though its id still works.
+        waiting a day after it was created is left out, though its id still works. So are closed games.
       security: []
       parameters:
       - name: revision
@@ -459,6 +472,15 @@ paths:
               examples:
                 bad_request:
                   $ref: '#/components/examples/bad_request'
+        '403':
+          description: Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -647,7 +669,7 @@ paths:
                     code: unauthorized
                     detail: This is no keyring's token, or it has been replaced.
         '403':
-          description: Not yours to do (`forbidden`).
+          description: Not yours to do (`forbidden`). Wrong client key (`wrong_client_key`).
           content:
             application/problem+json:
               schema:
@@ -661,6 +683,8 @@ paths:
                     status: 403
                     code: forbidden
                     detail: 'This table is by invitation: its id only lets you watch.'
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '404':
           description: No such game (`game_not_found`).
           content:
@@ -672,7 +696,8 @@ paths:
                   $ref: '#/components/examples/game_not_found'
         '409':
           description: A rule forbids this (`rule_violation`). The game has moved on (`stale_version`).
-            Idempotency key reused (`idempotency_key_reused`). Not applicable (`not_applicable`).
+            Idempotency key reused (`idempotency_key_reused`). Not applicable (`not_applicable`). The
+            game is closed (`game_closed`).
           content:
             application/problem+json:
               schema:
@@ -701,6 +726,17 @@ paths:
                   $ref: '#/components/examples/stale_version'
                 idempotency_key_reused:
                   $ref: '#/components/examples/idempotency_key_reused'
+                game_closed:
+                  $ref: '#/components/examples/game_closed'
+        '410':
+          description: The game is hidden (`game_hidden`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                game_hidden:
+                  $ref: '#/components/examples/game_hidden'
         '413':
           description: Body too large (`body_too_large`).
           content:
@@ -815,6 +851,16 @@ paths:
         schema:
           type: boolean
           default: false
+      - name: revision
+        in: query
+        required: false
+        description: The newest revision of the rules that you understand. With 2 or more, a game of revision
+          1 shows `hidden` and `closed` too.
+        schema:
+          type: integer
+          default: 1
+          minimum: 1
+          maximum: 2147483647
       responses:
         '200':
           description: A game as the caller may see it.
@@ -922,7 +968,7 @@ paths:
                 unauthorized:
                   $ref: '#/components/examples/unauthorized'
         '403':
-          description: Not yours to do (`forbidden`).
+          description: Not yours to do (`forbidden`). Wrong client key (`wrong_client_key`).
           content:
             application/problem+json:
               schema:
@@ -930,6 +976,8 @@ paths:
               examples:
                 forbidden:
                   $ref: '#/components/examples/forbidden'
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '404':
           description: Not found (`not_found`). No such game (`game_not_found`).
           content:
@@ -958,6 +1006,15 @@ paths:
                     detail: Round 1 is still being played.
                 ambiguous_seat:
                   $ref: '#/components/examples/ambiguous_seat'
+        '410':
+          description: The game is hidden (`game_hidden`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                game_hidden:
+                  $ref: '#/components/examples/game_hidden'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -1099,7 +1156,7 @@ paths:
                 unauthorized:
                   $ref: '#/components/examples/unauthorized'
         '403':
-          description: Not yours to do (`forbidden`).
+          description: Not yours to do (`forbidden`). Wrong client key (`wrong_client_key`).
           content:
             application/problem+json:
               schema:
@@ -1113,6 +1170,8 @@ paths:
                     status: 403
                     code: forbidden
                     detail: Only the host cancels. A player frees their seat.
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '404':
           description: No such game (`game_not_found`).
           content:
@@ -1124,7 +1183,8 @@ paths:
                   $ref: '#/components/examples/game_not_found'
         '409':
           description: A rule forbids this (`rule_violation`). The game has moved on (`stale_version`).
-            Idempotency key reused (`idempotency_key_reused`). Not applicable (`not_applicable`).
+            Idempotency key reused (`idempotency_key_reused`). Not applicable (`not_applicable`). The
+            game is closed (`game_closed`).
           content:
             application/problem+json:
               schema:
@@ -1154,6 +1214,17 @@ paths:
                   $ref: '#/components/examples/stale_version'
                 idempotency_key_reused:
                   $ref: '#/components/examples/idempotency_key_reused'
+                game_closed:
+                  $ref: '#/components/examples/game_closed'
+        '410':
+          description: The game is hidden (`game_hidden`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                game_hidden:
+                  $ref: '#/components/examples/game_hidden'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -1395,7 +1466,7 @@ paths:
                     code: unauthorized
                     detail: 'Send Authorization: Bearer and a token.'
         '403':
-          description: Not yours to do (`forbidden`).
+          description: Not yours to do (`forbidden`). Wrong client key (`wrong_client_key`).
           content:
             application/problem+json:
               schema:
@@ -1403,6 +1474,8 @@ paths:
               examples:
                 forbidden:
                   $ref: '#/components/examples/forbidden'
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '404':
           description: No such game (`game_not_found`).
           content:
@@ -1415,7 +1488,7 @@ paths:
         '409':
           description: A rule forbids this (`rule_violation`). The game has moved on (`stale_version`).
             Say which seat (`ambiguous_seat`). Idempotency key reused (`idempotency_key_reused`). Not
-            applicable (`not_applicable`).
+            applicable (`not_applicable`). The game is closed (`game_closed`).
           content:
             application/problem+json:
               schema:
@@ -1459,6 +1532,17 @@ paths:
                   $ref: '#/components/examples/ambiguous_seat'
                 idempotency_key_reused:
                   $ref: '#/components/examples/idempotency_key_reused'
+                game_closed:
+                  $ref: '#/components/examples/game_closed'
+        '410':
+          description: The game is hidden (`game_hidden`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                game_hidden:
+                  $ref: '#/components/examples/game_hidden'
         '413':
           description: Body too large (`body_too_large`).
           content:
@@ -1669,7 +1753,7 @@ paths:
                 unauthorized:
                   $ref: '#/components/examples/unauthorized'
         '403':
-          description: Not yours to do (`forbidden`).
+          description: Not yours to do (`forbidden`). Wrong client key (`wrong_client_key`).
           content:
             application/problem+json:
               schema:
@@ -1683,6 +1767,8 @@ paths:
                     status: 403
                     code: forbidden
                     detail: This token does not hold seat 1.
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '404':
           description: Not found (`not_found`). No such game (`game_not_found`).
           content:
@@ -1702,7 +1788,8 @@ paths:
                   $ref: '#/components/examples/game_not_found'
         '409':
           description: A rule forbids this (`rule_violation`). The game has moved on (`stale_version`).
-            Idempotency key reused (`idempotency_key_reused`). Not applicable (`not_applicable`).
+            Idempotency key reused (`idempotency_key_reused`). Not applicable (`not_applicable`). The
+            game is closed (`game_closed`).
           content:
             application/problem+json:
               schema:
@@ -1739,6 +1826,17 @@ paths:
                     detail: 'This table has no host: seats fill in order, and resigning cancels it.'
                 idempotency_key_reused:
                   $ref: '#/components/examples/idempotency_key_reused'
+                game_closed:
+                  $ref: '#/components/examples/game_closed'
+        '410':
+          description: The game is hidden (`game_hidden`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                game_hidden:
+                  $ref: '#/components/examples/game_hidden'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -1776,6 +1874,215 @@ paths:
                   $ref: '#/components/examples/game_damaged'
                 rule_pack_fault:
                   $ref: '#/components/examples/rule_pack_fault'
+                internal_error:
+                  $ref: '#/components/examples/internal_error'
+        '503':
+          description: The store is unavailable (`store_unavailable`).
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+              example: 1
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                store_unavailable:
+                  $ref: '#/components/examples/store_unavailable'
+  /v1/games/{game_id}/players/{seat}/name:
+    delete:
+      operationId: erase_name
+      tags:
+      - Tables
+      summary: Erase your seat's name and its `reference`, for good.
+      description: Views and lists then show the pseudonym that the log has, and the record does not change.
+        That needs a name which was given while the server had `erasable_names`. Other games keep theirs,
+        rematches included. A repeat changes nothing. The reply is the seat's view.
+      security:
+      - seat: []
+      - keyring: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{32}$
+      - name: seat
+        in: path
+        required: true
+        description: The seat's number.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 5
+      - name: seen_version
+        in: query
+        required: false
+        description: Erase the name of whoever had the seat at this version, or else nothing.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+      responses:
+        '200':
+          description: A game as the caller may see it.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Game'
+              example:
+                id: '457c769f39d8644199c0e5bdbcfbc85b'
+                version: 2
+                status: waiting
+                commitment: '90a86e8534c6c2d0d431624fd2f15aaa2e42f8cea65e62784e040652d251ad0f'
+                rules:
+                  preset: basic
+                  points_to_win: 5
+                  players: 2
+                  teams: false
+                  deck_size: 36
+                  defense: suit_or_trump
+                  max_attacks: null
+                  throw_in_after_take: false
+                  transfer: false
+                  ending: first_out
+                visibility: unlisted
+                arranged: false
+                seconds_per_move: null
+                players:
+                - seat: 0
+                  name: Player 90e24a60
+                  bot: null
+                  team: null
+                  score: 0
+                  card_count: 0
+                round: null
+                last_result: null
+                you:
+                  seat: 0
+                  hand: []
+                  legal_actions: []
+                winners: []
+                hash: '8590eea6f4fb89c5858c37848d2f02c51a7ed29d4e39bd3a262a3a22fdfac5d8'
+                deadline: null
+        '400':
+          description: Bad request (`bad_request`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                bad_request:
+                  $ref: '#/components/examples/bad_request'
+        '401':
+          description: Missing or wrong token (`unauthorized`).
+          headers:
+            WWW-Authenticate:
+              description: '`Bearer`.'
+              required: true
+              schema:
+                type: string
+              example: Bearer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+        '403':
+          description: Not yours to do (`forbidden`). Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                forbidden:
+                  summary: Not yours to do
+                  value:
+                    type: /problems#forbidden
+                    title: Not yours to do
+                    status: 403
+                    code: forbidden
+                    detail: This token does not hold seat 1.
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
+        '404':
+          description: Not found (`not_found`). No such game (`game_not_found`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  summary: Not found
+                  value:
+                    type: /problems#not_found
+                    title: Not found
+                    status: 404
+                    code: not_found
+                    detail: A seat is a number from 0 to 5.
+                game_not_found:
+                  $ref: '#/components/examples/game_not_found'
+        '409':
+          description: The game has moved on (`stale_version`). The name cannot be erased (`name_not_erasable`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                name_not_erasable:
+                  $ref: '#/components/examples/name_not_erasable'
+                stale_version:
+                  $ref: '#/components/examples/stale_version'
+        '410':
+          description: The game is hidden (`game_hidden`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                game_hidden:
+                  $ref: '#/components/examples/game_hidden'
+        '422':
+          description: Invalid field (`invalid_field`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_field:
+                  $ref: '#/components/examples/invalid_field'
+        '429':
+          description: Too many requests (`rate_limited`).
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+              example: 1
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                rate_limited:
+                  $ref: '#/components/examples/rate_limited'
+        '500':
+          description: Damaged game (`game_damaged`). Internal error (`internal_error`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                game_damaged:
+                  $ref: '#/components/examples/game_damaged'
                 internal_error:
                   $ref: '#/components/examples/internal_error'
         '503':
@@ -1933,7 +2240,7 @@ paths:
                 unauthorized:
                   $ref: '#/components/examples/unauthorized'
         '403':
-          description: Not yours to do (`forbidden`).
+          description: Not yours to do (`forbidden`). Wrong client key (`wrong_client_key`).
           content:
             application/problem+json:
               schema:
@@ -1947,6 +2254,8 @@ paths:
                     status: 403
                     code: forbidden
                     detail: Only the host starts.
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '404':
           description: No such game (`game_not_found`).
           content:
@@ -1958,7 +2267,8 @@ paths:
                   $ref: '#/components/examples/game_not_found'
         '409':
           description: A rule forbids this (`rule_violation`). The game has moved on (`stale_version`).
-            Idempotency key reused (`idempotency_key_reused`). Not applicable (`not_applicable`).
+            Idempotency key reused (`idempotency_key_reused`). Not applicable (`not_applicable`). The
+            game is closed (`game_closed`).
           content:
             application/problem+json:
               schema:
@@ -1989,6 +2299,17 @@ paths:
                   $ref: '#/components/examples/stale_version'
                 idempotency_key_reused:
                   $ref: '#/components/examples/idempotency_key_reused'
+                game_closed:
+                  $ref: '#/components/examples/game_closed'
+        '410':
+          description: The game is hidden (`game_hidden`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                game_hidden:
+                  $ref: '#/components/examples/game_hidden'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -2114,7 +2435,7 @@ paths:
                 unauthorized:
                   $ref: '#/components/examples/unauthorized'
         '403':
-          description: Not yours to do (`forbidden`).
+          description: Not yours to do (`forbidden`). Wrong client key (`wrong_client_key`).
           content:
             application/problem+json:
               schema:
@@ -2122,6 +2443,8 @@ paths:
               examples:
                 forbidden:
                   $ref: '#/components/examples/forbidden'
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '404':
           description: No such game (`game_not_found`).
           content:
@@ -2253,7 +2576,7 @@ paths:
                 unauthorized:
                   $ref: '#/components/examples/unauthorized'
         '403':
-          description: Not yours to do (`forbidden`).
+          description: Not yours to do (`forbidden`). Wrong client key (`wrong_client_key`).
           content:
             application/problem+json:
               schema:
@@ -2261,6 +2584,8 @@ paths:
               examples:
                 forbidden:
                   $ref: '#/components/examples/forbidden'
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '404':
           description: No such game (`game_not_found`).
           content:
@@ -2287,6 +2612,15 @@ paths:
                     detail: Only a game that was dealt and has ended has a rematch.
                 ambiguous_seat:
                   $ref: '#/components/examples/ambiguous_seat'
+        '410':
+          description: The game is hidden (`game_hidden`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                game_hidden:
+                  $ref: '#/components/examples/game_hidden'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -2464,7 +2798,8 @@ paths:
                 unauthorized:
                   $ref: '#/components/examples/unauthorized'
         '403':
-          description: Not yours to do (`forbidden`).
+          description: Not yours to do (`forbidden`). Wrong client key (`wrong_client_key`). Creation
+            barred (`creation_barred`).
           content:
             application/problem+json:
               schema:
@@ -2472,6 +2807,10 @@ paths:
               examples:
                 forbidden:
                   $ref: '#/components/examples/forbidden'
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
+                creation_barred:
+                  $ref: '#/components/examples/creation_barred'
         '404':
           description: No such game (`game_not_found`).
           content:
@@ -2484,7 +2823,7 @@ paths:
         '409':
           description: A rule forbids this (`rule_violation`). The game has moved on (`stale_version`).
             Say which seat (`ambiguous_seat`). Idempotency key reused (`idempotency_key_reused`). Not
-            applicable (`not_applicable`).
+            applicable (`not_applicable`). The game is closed (`game_closed`).
           content:
             application/problem+json:
               schema:
@@ -2516,6 +2855,17 @@ paths:
                   $ref: '#/components/examples/ambiguous_seat'
                 idempotency_key_reused:
                   $ref: '#/components/examples/idempotency_key_reused'
+                game_closed:
+                  $ref: '#/components/examples/game_closed'
+        '410':
+          description: The game is hidden (`game_hidden`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                game_hidden:
+                  $ref: '#/components/examples/game_hidden'
         '413':
           description: Body too large (`body_too_large`).
           content:
@@ -2616,6 +2966,15 @@ paths:
               examples:
                 bad_request:
                   $ref: '#/components/examples/bad_request'
+        '403':
+          description: Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -2720,6 +3079,15 @@ paths:
               examples:
                 unauthorized:
                   $ref: '#/components/examples/unauthorized'
+        '403':
+          description: Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -2784,7 +3152,7 @@ paths:
       - name: status
         in: query
         required: false
-        description: Only games in this state.
+        description: Only games in this state that are not closed.
         schema:
           type: string
           enum:
@@ -2899,6 +3267,15 @@ paths:
               examples:
                 unauthorized:
                   $ref: '#/components/examples/unauthorized'
+        '403':
+          description: Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -3027,6 +3404,15 @@ paths:
               examples:
                 unauthorized:
                   $ref: '#/components/examples/unauthorized'
+        '403':
+          description: Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -3069,7 +3455,8 @@ paths:
       summary: Read events after a version, or wait for the next.
       description: 'With `wait` this is a long poll. It returns as soon as there is an event, at once
         if the game is over, and with no events when the time is up or the server is stopping. A `version`
-        below `after` means that the server''s store has lost events: read the game again from 0.'
+        below `after` means that the server''s store has lost events: read the game again from 0. To wait
+        at the end of a closed game is `game_closed`.'
       security:
       - {}
       - seat: []
@@ -3213,7 +3600,7 @@ paths:
                 unauthorized:
                   $ref: '#/components/examples/unauthorized'
         '403':
-          description: Not yours to do (`forbidden`).
+          description: Not yours to do (`forbidden`). Wrong client key (`wrong_client_key`).
           content:
             application/problem+json:
               schema:
@@ -3221,6 +3608,8 @@ paths:
               examples:
                 forbidden:
                   $ref: '#/components/examples/forbidden'
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '404':
           description: No such game (`game_not_found`).
           content:
@@ -3231,7 +3620,7 @@ paths:
                 game_not_found:
                   $ref: '#/components/examples/game_not_found'
         '409':
-          description: Say which seat (`ambiguous_seat`).
+          description: Say which seat (`ambiguous_seat`). The game is closed (`game_closed`).
           content:
             application/problem+json:
               schema:
@@ -3239,6 +3628,17 @@ paths:
               examples:
                 ambiguous_seat:
                   $ref: '#/components/examples/ambiguous_seat'
+                game_closed:
+                  $ref: '#/components/examples/game_closed'
+        '410':
+          description: The game is hidden (`game_hidden`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                game_hidden:
+                  $ref: '#/components/examples/game_hidden'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -3298,7 +3698,7 @@ paths:
       - Events
       summary: Follow a game as server-sent events.
       description: |-
-        Each message has the event's version as its `id` and an `Event` as its `data`. Comment lines are heartbeats. The stream ends after `game_ended`. If it ends sooner, reconnect with `Last-Event-ID`, and no event is missed or repeated. Only if the server's store has lost events that were sent, as in a failover, does the stream start again from version 1.
+        Each message has the event's version as its `id` and an `Event` as its `data`. Comment lines are heartbeats. The stream ends after `game_ended`. If it ends sooner, reconnect with `Last-Event-ID`, and no event is missed or repeated. Only if the server's store has lost events that were sent, as in a failover, does the stream start again from version 1. If the game has been hidden or closed, the reconnection is refused with the reason.
 
         **The explorer cannot show a stream**: it waits for the end. Use `curl -N`, or a long poll.
       security:
@@ -3390,7 +3790,7 @@ paths:
                 unauthorized:
                   $ref: '#/components/examples/unauthorized'
         '403':
-          description: Not yours to do (`forbidden`).
+          description: Not yours to do (`forbidden`). Wrong client key (`wrong_client_key`).
           content:
             application/problem+json:
               schema:
@@ -3398,6 +3798,8 @@ paths:
               examples:
                 forbidden:
                   $ref: '#/components/examples/forbidden'
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '404':
           description: No such game (`game_not_found`).
           content:
@@ -3408,7 +3810,7 @@ paths:
                 game_not_found:
                   $ref: '#/components/examples/game_not_found'
         '409':
-          description: Say which seat (`ambiguous_seat`).
+          description: Say which seat (`ambiguous_seat`). The game is closed (`game_closed`).
           content:
             application/problem+json:
               schema:
@@ -3416,6 +3818,17 @@ paths:
               examples:
                 ambiguous_seat:
                   $ref: '#/components/examples/ambiguous_seat'
+                game_closed:
+                  $ref: '#/components/examples/game_closed'
+        '410':
+          description: The game is hidden (`game_hidden`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                game_hidden:
+                  $ref: '#/components/examples/game_hidden'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -3541,6 +3954,15 @@ paths:
               examples:
                 bad_request:
                   $ref: '#/components/examples/bad_request'
+        '403':
+          description: Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '409':
           description: Start again (`stale_cursor`).
           content:
@@ -3663,6 +4085,15 @@ paths:
               examples:
                 bad_request:
                   $ref: '#/components/examples/bad_request'
+        '403':
+          description: Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '409':
           description: Start again (`stale_cursor`).
           content:
@@ -3844,6 +4275,15 @@ paths:
               examples:
                 unauthorized:
                   $ref: '#/components/examples/unauthorized'
+        '403':
+          description: Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '409':
           description: Start again (`stale_cursor`).
           content:
@@ -3992,6 +4432,15 @@ paths:
               examples:
                 unauthorized:
                   $ref: '#/components/examples/unauthorized'
+        '403':
+          description: Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '409':
           description: Start again (`stale_cursor`).
           content:
@@ -4142,6 +4591,15 @@ paths:
               examples:
                 bad_request:
                   $ref: '#/components/examples/bad_request'
+        '403':
+          description: Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '404':
           description: No such game (`game_not_found`).
           content:
@@ -4168,6 +4626,15 @@ paths:
                     status: 409
                     code: not_applicable
                     detail: This game starts from a position, and the notation only from a deal.
+        '410':
+          description: The game is hidden (`game_hidden`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                game_hidden:
+                  $ref: '#/components/examples/game_hidden'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -4252,6 +4719,15 @@ paths:
               examples:
                 bad_request:
                   $ref: '#/components/examples/bad_request'
+        '403':
+          description: Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '404':
           description: Not found (`not_found`). No such game (`game_not_found`).
           content:
@@ -4263,6 +4739,15 @@ paths:
                   $ref: '#/components/examples/not_found'
                 game_not_found:
                   $ref: '#/components/examples/game_not_found'
+        '410':
+          description: The game is hidden (`game_hidden`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                game_hidden:
+                  $ref: '#/components/examples/game_hidden'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -4328,6 +4813,15 @@ paths:
               examples:
                 bad_request:
                   $ref: '#/components/examples/bad_request'
+        '403':
+          description: Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -4452,6 +4946,15 @@ paths:
               examples:
                 bad_request:
                   $ref: '#/components/examples/bad_request'
+        '403':
+          description: Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '404':
           description: No such game (`game_not_found`).
           content:
@@ -4477,6 +4980,15 @@ paths:
                     code: not_applicable
                     detail: 'This game cannot be analysed: in open play the result can depend on who is
                       quicker, and the solver takes turns.'
+        '410':
+          description: The game is hidden (`game_hidden`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                game_hidden:
+                  $ref: '#/components/examples/game_hidden'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -4643,6 +5155,15 @@ paths:
               examples:
                 bad_request:
                   $ref: '#/components/examples/bad_request'
+        '403':
+          description: Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '413':
           description: Body too large (`body_too_large`).
           content:
@@ -4823,6 +5344,15 @@ paths:
               examples:
                 bad_request:
                   $ref: '#/components/examples/bad_request'
+        '403':
+          description: Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '404':
           description: No such game (`game_not_found`).
           content:
@@ -4847,6 +5377,15 @@ paths:
                     status: 409
                     code: not_applicable
                     detail: Give either game or preset, not both.
+        '410':
+          description: The game is hidden (`game_hidden`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                game_hidden:
+                  $ref: '#/components/examples/game_hidden'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -5009,6 +5548,15 @@ paths:
               examples:
                 bad_request:
                   $ref: '#/components/examples/bad_request'
+        '403':
+          description: Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '404':
           description: Not found (`not_found`).
           content:
@@ -5187,6 +5735,15 @@ paths:
               examples:
                 bad_request:
                   $ref: '#/components/examples/bad_request'
+        '403':
+          description: Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -5230,6 +5787,15 @@ paths:
               examples:
                 bad_request:
                   $ref: '#/components/examples/bad_request'
+        '403':
+          description: Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -5273,6 +5839,15 @@ paths:
               examples:
                 bad_request:
                   $ref: '#/components/examples/bad_request'
+        '403':
+          description: Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -5312,7 +5887,7 @@ paths:
       operationId: get_metrics
       tags:
       - Operations
-      summary: Scrape Prometheus metrics, summed over this server's workers.
+      summary: 'Scrape Prometheus metrics: those of this server''s workers, and those of the store.'
       security: []
       responses:
         '200':
@@ -5330,6 +5905,15 @@ paths:
               examples:
                 bad_request:
                   $ref: '#/components/examples/bad_request'
+        '403':
+          description: Wrong client key (`wrong_client_key`).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                wrong_client_key:
+                  $ref: '#/components/examples/wrong_client_key'
         '422':
           description: Invalid field (`invalid_field`).
           content:
@@ -6777,6 +7361,12 @@ components:
           minimum: 2
           maximum: 6
           description: With this many the host may start. From revision 3.
+        hidden:
+          type: boolean
+          description: Only its players and host can reach it. Absent unless true.
+        closed:
+          type: boolean
+          description: It will have no more events, whatever its `status`. Absent unless true.
         version:
           type: integer
           minimum: 1
@@ -7278,6 +7868,12 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/ListedPlayer'
+        hidden:
+          type: boolean
+          description: Only its players and host can reach it. Absent unless true.
+        closed:
+          type: boolean
+          description: It will have no more events, whatever its `status`. Absent unless true.
         reference:
           type: string
           description: The keyring's id for the person, if it gave one.
@@ -7467,6 +8063,7 @@ components:
           maximum: 5
         name:
           type: string
+          description: Where names are erasable, events have a pseudonym, and so has this once erased.
         bot:
           type:
           - string
@@ -7628,7 +8225,8 @@ components:
           minLength: 1
           maxLength: 64
           pattern: ^[^\u0000-\u001f\u007f-\u009f]*$
-          description: Shown to everyone, exactly as sent.
+          description: Shown to everyone, exactly as sent. It is in the game's record for good, unless
+            `/v1/presets` has `erasable_names`.
         entropy:
           type: string
           minLength: 0
@@ -7771,6 +8369,7 @@ components:
           maximum: 5
         name:
           type: string
+          description: Where names are erasable, events have a pseudonym, and so has this once erased.
         bot:
           type:
           - string
@@ -8175,6 +8774,9 @@ components:
           description: From revision 2.
           items:
             $ref: '#/components/schemas/PackVersion'
+        erasable_names:
+          type: boolean
+          description: A name that is given now can be erased later. From revision 3.
       required:
       - bots
       - options
@@ -8208,11 +8810,12 @@ components:
         code:
           type: string
           description: 'Stable, and meant for programs. Each response lists the codes that it has. Today:
-            `bad_request`, `malformed_json`, `unauthorized`, `forbidden`, `not_found`, `game_not_found`,
-            `method_not_allowed`, `rule_violation`, `stale_version`, `stale_cursor`, `ambiguous_seat`,
-            `idempotency_key_reused`, `round_not_ended`, `not_applicable`, `body_too_large`, `unsupported_media_type`,
-            `invalid_field`, `rate_limited`, `too_many_streams`, `game_damaged`, `rule_pack_fault`, `internal_error`,
-            `store_unavailable`. More may come.'
+            `bad_request`, `malformed_json`, `unauthorized`, `forbidden`, `wrong_client_key`, `creation_barred`,
+            `not_found`, `game_not_found`, `method_not_allowed`, `rule_violation`, `stale_version`, `stale_cursor`,
+            `ambiguous_seat`, `idempotency_key_reused`, `round_not_ended`, `not_applicable`, `game_closed`,
+            `name_not_erasable`, `game_hidden`, `body_too_large`, `unsupported_media_type`, `invalid_field`,
+            `rate_limited`, `too_many_streams`, `game_damaged`, `rule_pack_fault`, `internal_error`, `store_unavailable`.
+            More may come.'
         detail:
           type: string
           description: The cause, for people.
@@ -8560,7 +9163,7 @@ components:
           minimum: 0
           maximum: 5
           description: Whom the table waits for. In open play others may move too. Null when the game
-            is over, or at a version between an action and its last consequence.
+            is over or closed, or at a version between an action and its last consequence.
         table:
           type: array
           items:
@@ -9091,6 +9694,12 @@ components:
           minimum: 2
           maximum: 6
           description: With this many the host may start. From revision 3.
+        hidden:
+          type: boolean
+          description: Only its players and host can reach it. Absent unless true.
+        closed:
+          type: boolean
+          description: It will have no more events, whatever its `status`. Absent unless true.
         version:
           type: integer
           minimum: 1
@@ -9863,6 +10472,22 @@ components:
         status: 403
         code: forbidden
         detail: The host's token holds no seat.
+    wrong_client_key:
+      summary: Wrong client key
+      value:
+        type: /problems#wrong_client_key
+        title: Wrong client key
+        status: 403
+        code: wrong_client_key
+        detail: The Durak-Client-Key header holds no key of this server.
+    creation_barred:
+      summary: Creation barred
+      value:
+        type: /problems#creation_barred
+        title: Creation barred
+        status: 403
+        code: creation_barred
+        detail: Only this server's own backends may create public games. Make it unlisted.
     not_found:
       summary: Not found
       value:
@@ -9939,6 +10564,30 @@ components:
         status: 409
         code: not_applicable
         detail: '''spades'' is not one of the rule packs here: none is loaded.'
+    game_closed:
+      summary: The game is closed
+      value:
+        type: /problems#game_closed
+        title: The game is closed
+        status: 409
+        code: game_closed
+        detail: The operator has closed this game.
+    name_not_erasable:
+      summary: The name cannot be erased
+      value:
+        type: /problems#name_not_erasable
+        title: The name cannot be erased
+        status: 409
+        code: name_not_erasable
+        detail: This name is in the game's log for good. Only a reference could be erased.
+    game_hidden:
+      summary: The game is hidden
+      value:
+        type: /problems#game_hidden
+        title: The game is hidden
+        status: 410
+        code: game_hidden
+        detail: The operator has hidden this game from all but its players.
     body_too_large:
       summary: Body too large
       value:

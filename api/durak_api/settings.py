@@ -9,8 +9,12 @@ from typing import Any, Self
 from durak.errors import DurakError
 
 _SWITCH = {"on": True, "true": True, "1": True, "off": False, "false": False, "0": False}
-_MAY_BE_ZERO = ("port", "trusted_proxies", "cache_events", "bot_pause_seconds")
-_LOG_LEVELS = ("debug", "info", "warning", "error")
+_MAY_BE_ZERO = ("port", "trusted_proxies", "cache_events", "bot_pause_seconds", "idle_hours")
+_CHOICES = {
+    "create": ("anyone", "unlisted", "nobody"),
+    "names": ("permanent", "erasable"),
+    "log_level": ("debug", "info", "warning", "error"),
+}
 
 
 class SetupError(DurakError):
@@ -42,6 +46,10 @@ class Settings:
     bot_pause_seconds: float = 2.0
     rule_packs: str = ""  # modules, separated by commas
     log_level: str = "info"
+    client_keys: str = field(default="", repr=False)  # separated by commas
+    create: str = "anyone"
+    names: str = "permanent"
+    idle_hours: float = 0.0  # never
 
     def __post_init__(self) -> None:
         for setting in fields(self):
@@ -50,12 +58,21 @@ class Settings:
                 large_enough = value >= 0 if setting.name in _MAY_BE_ZERO else value > 0
                 if not (large_enough and value < (65536 if setting.name == "port" else 2**31)):
                     raise SetupError(f"{variable(setting.name)} cannot be {value}.")
-        if self.log_level.lower() not in _LOG_LEVELS:
-            raise SetupError(f"{variable('log_level')} must be one of {', '.join(_LOG_LEVELS)}.")
+        for name, choices in _CHOICES.items():
+            if getattr(self, name).lower() not in choices:
+                raise SetupError(f"{variable(name)} must be one of {', '.join(choices)}.")
 
     @property
     def rule_pack_modules(self) -> list[str]:
-        return [name.strip() for name in self.rule_packs.split(",") if name.strip()]
+        return _items(self.rule_packs)
+
+    @property
+    def client_key_list(self) -> list[str]:
+        return _items(self.client_keys)
+
+    @property
+    def has_erasable_names(self) -> bool:
+        return self.names.lower() == "erasable"
 
     @classmethod
     def from_env(cls, env: Mapping[str, str] = os.environ, **given: Any) -> Self:
@@ -72,6 +89,10 @@ class Settings:
                     message = f"{variable(setting.name)} must be {wanted}, not {text!a:.40}."
                     raise SetupError(message) from None
         return cls(**values)
+
+
+def _items(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",") if item.strip()]
 
 
 def variable(setting: str) -> str:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from flask import Flask
 
-from durak_api.http.app import create_app
+from durak_api.http.app import DurakFlask, create_app
 from durak_api.service.assembly import Service
 from durak_api.service.clock_and_luck import ClockAndLuck
 from durak_api.settings import Settings
@@ -41,7 +41,7 @@ Examples = defaultdict[str, OperationExamples]  # by operation id
 @contextmanager
 def running_app(
     db: Path, clock_and_luck: ClockAndLuck | None = None, **options: Any
-) -> Iterator[Flask]:
+) -> Iterator[DurakFlask]:
     """`options` are fields of `Settings`."""
     fixed = ClockAndLuck(lambda: _NOW, random.Random(_SEED).randbytes)
     settings = Settings(db=str(db), signing_key="01" * 32, stream_seconds=1e-9, **options)

@@ -24,6 +24,7 @@ def capture_common_errors() -> dict[str, Reply]:
         _send_bad_requests,
         _act_wrongly,
         _exhaust_the_limits,
+        _meet_the_operators_decisions,
         _damage_a_game,
         _lose_a_rule_pack,
         _break_the_random_source,
@@ -70,6 +71,18 @@ def _exhaust_the_limits(db: Path) -> Iterator[Reply]:
             for _ in range(2):
                 streams.enter_context(app.test_client().get("/v1/stream"))
             yield send(app, "/v1/stream")
+
+
+def _meet_the_operators_decisions(db: Path) -> Iterator[Reply]:
+    with running_app(db, client_keys="right", create="unlisted") as app:
+        yield send(app, "/v1/games", {}, headers={"Durak-Client-Key": "wrong"})
+        yield send(app, "/v1/games", {"visibility": "public"})
+        service = app.parts.service
+        game = service.cache.get(send(app, "/v1/games", {}).body["id"], fresh=True)
+        service.moderator.close(game, "")
+        yield send(app, f"/v1/games/{game.id}/players", {"name": "North"})
+        service.moderator.hide(game, "")
+        yield send(app, f"/v1/games/{game.id}")
 
 
 def _damage_a_game(db: Path) -> Iterator[Reply]:

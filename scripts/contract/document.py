@@ -25,7 +25,7 @@ from scripts.contract.streams import EVENT_STREAM, NOT_IN_THE_EXPLORER, stream_s
 
 _TAGS = {
     "Games": "Create, find, join, see and play games.",
-    "Tables": "Leave, start or cancel a hosted table, replace a token, and play again.",
+    "Tables": "Leave, start or cancel a hosted table, replace a token, erase a name, and play again.",
     "Keyrings": "Hold many seats and tables under one token, and count their results.",
     "Feeds": "Follow many games on one connection.",
     "Events": "Read what has happened, and wait for more.",
@@ -53,6 +53,7 @@ _SECURITY: dict[Token | None, tuple[str, ...]] = {
     "joiner": ("", "keyring", "host"),
     "host": ("host", "keyring"),
     "host or seat": ("seat", "host", "keyring"),
+    "named seat": ("seat", "keyring"),
     "keyring": ("keyring",),
 }
 _TEXT = {"type": "string"}

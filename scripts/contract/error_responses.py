@@ -68,9 +68,11 @@ def _in_full(reply: Reply) -> dict[str, Any]:
 
 
 def _codes_of(op: Operation) -> set[str]:
-    codes = {"bad_request", "invalid_field", "internal_error", *op.problems}
+    codes = {"bad_request", "invalid_field", "wrong_client_key", "internal_error", *op.problems}
     if op.about_a_game:
         codes |= {"game_not_found", "game_damaged"}
+    if op.about_a_game and not op.ignores_hiding:
+        codes.add("game_hidden")
     if op.token:
         codes.add("unauthorized")
     if op.token in ("optional", "required"):

@@ -23,6 +23,11 @@ def capture() -> Examples:
         _start_early(calls)
         _refuse_at_a_hosted_table(calls)
         _refuse_what_does_not_fit(calls)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        running_app(Path(folder, "example.db"), names="erasable") as app,
+    ):
+        _erase_a_name(Calls(app, examples))
     return examples
 
 
@@ -93,6 +98,14 @@ def _start_early(call: Calls) -> None:
     call("/v1/keyring/stats", token=ring)
 
 
+def _erase_a_name(call: Calls) -> None:
+    url = f"/v1/games/{call('/v1/games', {}, keep=False)['id']}"
+    token = call(f"{url}/players", {"name": "North"}, keep=False)["token"]
+    call(f"{url}/players/0/name", token=token, method="DELETE")
+    call.refused("forbidden", f"{url}/players/1/name", token=token, method="DELETE")
+    call.refused("not_found", f"{url}/players/6/name", token=token, method="DELETE")
+
+
 def _refuse_at_a_hosted_table(call: Calls) -> None:
     """Here and below are errors for which another operation's wording would mislead."""
     game = call("/v1/games", {"hosted": True, "visibility": "public"})
@@ -120,6 +133,7 @@ def _refuse_what_does_not_fit(call: Calls) -> None:
     url = f"/v1/games/{game_id}"
     token, _ = (call(f"{url}/players", {"name": name})["token"] for name in ("North", "South"))
     call.refused("not_found", f"{url}?version=99")
+    call.refused("name_not_erasable", f"{url}/players/0/name", token=token, method="DELETE")
     call.refused("not_found", f"{url}/receipt?version=99")
     call.refused("round_not_ended", f"{url}/record?format=notation")
     call.refused("not_applicable", f"{url}/analysis")

@@ -12,6 +12,9 @@ A referee for the card game Durak. Create a game, join it, and post any entry of
 `you.legal_actions`: a client needs no rules of its own. Every error is RFC 9457 problem details \
 with a stable `code`, and a refusal names its rule. Responses may gain fields in later releases.
 
+A backend that the server's operator trusts sends its secret in the header `Durak-Client-Key`. No \
+limit for each address then applies to it, and it may create games where others may not.
+
 **A first move.** In the explorer, open an operation, press *Try it out*, and then *Execute*.
 
 1. `POST /v1/games` creates a game. Copy its `id`: it is the `game_id` of each step below.

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from eventsourcing.persistence import EventStore
+from eventsourcing.persistence import EventStore, StoredEvent
 
 from durak_api.application.events import DurakEvent
 from durak_api.application.mapper import RawMapper
@@ -14,6 +14,10 @@ class RawEventStore(EventStore[str]):
 
     def __init__(self, store: Store) -> None:
         super().__init__(RawMapper(), store)
+        self.store = store
 
     def read(self, stream: str, after: int = 0, limit: int | None = None) -> list[DurakEvent]:
         return cast("list[DurakEvent]", list(self.get(stream, gt=after, limit=limit)))
+
+    def decoded(self, stored: StoredEvent) -> DurakEvent:
+        return cast("DurakEvent", self.mapper.to_domain_event(stored))

@@ -20,6 +20,7 @@ _COMMANDS = (
     "solve",
     "arena",
     "rules",
+    "moderate",
     "store",
     "keys",
 )

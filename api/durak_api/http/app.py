@@ -8,6 +8,7 @@ from flask import Flask, Response, request
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from durak_api.http import inputs, observing
+from durak_api.http.client_keys import ClientKeys
 from durak_api.http.headers import EVERY_REPLY, EXPOSED, PREFLIGHT
 from durak_api.http.limits import Limits
 from durak_api.http.operation import RouteDependencies, WatchForHangUp
@@ -39,7 +40,7 @@ class DurakFlask(Flask):
 
     def use_service(self, service: Service, watch_for_hang_up: WatchForHangUp | None) -> None:
         """Send later requests to this service. Those that have begun keep theirs."""
-        metrics = observing.Metrics()
+        settings, metrics = service.settings, observing.Metrics()
         service.commits.listeners.append(
             lambda before, after: metrics.events.inc(
                 after.version - (before.version if before else 0)
@@ -47,7 +48,7 @@ class DurakFlask(Flask):
         )
         self.config[RULE_PACKS] = service.packs
         self.parts = RouteDependencies(
-            service, Limits(service.settings), metrics, watch_for_hang_up
+            service, Limits(settings), ClientKeys(settings), metrics, watch_for_hang_up
         )
 
     def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:

@@ -1,4 +1,7 @@
-"""Rate limits and the cap on open streams. Each worker counts for itself."""
+"""Rate limits and the cap on open streams. Each worker counts for itself.
+
+A client is an address, or `None` for a trusted backend, which has no limit of its own.
+"""
 
 import ipaddress
 import math
@@ -43,14 +46,15 @@ class Limits:
                 setting = variable(f"{name}_limit")
                 raise SetupError(f"{setting} must look like 60/minute, not {text!a:.40}.") from None
         self._lock = threading.Lock()
-        self._streams: Counter[str] = Counter()
+        self._streams: Counter[str | None] = Counter()
         self.open_streams = 0
 
-    def count(self, name: str, *payers: str) -> None:
+    def count(self, name: str, *payers: str | None) -> None:
         """Count a request against each payer and each rate or, if it is refused, against none."""
-        if not self._settings.rate_limit:
+        limited = [payer for payer in payers if payer is not None]
+        if not self._settings.rate_limit or not limited:
             return
-        windows = [(rate, name, payer) for rate in self._rates[name] for payer in payers]
+        windows = [(rate, name, payer) for rate in self._rates[name] for payer in limited]
         with self._lock:
             wait, rate = max((self._seconds_to_wait(*window), window[0]) for window in windows)
             if wait:
@@ -67,14 +71,15 @@ class Limits:
             return 0
         return 0 if remaining else max(1, math.ceil(left))
 
-    def open_stream(self, client: str) -> Callable[[], None]:
+    def open_stream(self, client: str | None) -> Callable[[], None]:
         """Take a place for a stream or long poll. Call the result, once, to give it back."""
         settings = self._settings
+        is_limited = settings.rate_limit and client is not None
         with self._lock:
             if self.open_streams >= settings.max_streams:
                 detail = "The server has as many open streams as it allows."
                 raise Problem("too_many_streams", detail, retry_after=5)
-            if settings.rate_limit and self._streams[client] >= settings.max_streams_per_client:
+            if is_limited and self._streams[client] >= settings.max_streams_per_client:
                 detail = f"Your address has {self._streams[client]} streams open already."
                 raise Problem("too_many_streams", detail, retry_after=5)
             self._streams[client] += 1

@@ -8,6 +8,7 @@ from flask import Request, Response
 from marshmallow import Schema, fields
 
 from durak_api.http import inputs
+from durak_api.http.client_keys import ClientKeys
 from durak_api.http.limits import Limits, client_of
 from durak_api.http.observing import Metrics
 from durak_api.http.schemas.fields import Input
@@ -24,17 +25,20 @@ from durak_api.util.quoted_string import unquoted
 # Given a request's WSGI environment and whom to tell, it returns the way to stop watching.
 WatchForHangUp: TypeAlias = Callable[[dict[str, Any], Callable[[], None]], Callable[[], None]]
 # A seat's token or its keyring's is "optional" or "required". For the others the handler decides
-# what the token is worth: a creator may send a keyring's, and a joiner that or the host's.
+# what the token is worth: a creator may send a keyring's, and a joiner that or the host's. A
+# "named seat" is the one in the path.
 Token: TypeAlias = Literal[
-    "optional", "required", "creator", "joiner", "host", "host or seat", "keyring"
+    "optional", "required", "creator", "joiner", "host", "host or seat", "named seat", "keyring"
 ]
 COMMAND_PROBLEMS = ("rule_violation", "idempotency_key_reused", "rate_limited", "rule_pack_fault")
+GAME_COMMAND_PROBLEMS = (*COMMAND_PROBLEMS, "game_closed")
 
 
 @dataclass(frozen=True)
 class RouteDependencies:
     service: Service
     limits: Limits
+    client_keys: ClientKeys
     metrics: Metrics
     watch_for_hang_up: WatchForHangUp | None
 
@@ -46,6 +50,7 @@ class Call:
     parts: RouteDependencies
     request: Request
     path: Mapping[str, str]
+    is_trusted: bool  # it has a client key
     game: CachedGame = field(init=False)
     token: str | None = field(default=None, repr=False)
     caller: Caller | None = field(default=None, repr=False)
@@ -64,8 +69,9 @@ class Call:
         return self.parts.limits
 
     @property
-    def client(self) -> str:
-        return client_of(self.request.remote_addr)
+    def client(self) -> str | None:
+        """Whose limits it counts against."""
+        return None if self.is_trusted else client_of(self.request.remote_addr)
 
     @property
     def idempotent_request(self) -> IdempotentRequest | None:
@@ -76,7 +82,8 @@ class Call:
             seat = [] if self.seat is None else [f"{self.game.id} {self.seat}"]
             self.limits.count("refusal", self.client, *seat)
 
-        return IdempotentRequest(self.headers["idempotency_key"], self.body, count_refusal)
+        key, is_erasable = self.headers["idempotency_key"], self.service.settings.has_erasable_names
+        return IdempotentRequest(key, self.body, count_refusal, is_erasable)
 
     @property
     def nonce(self) -> bytes:
@@ -90,6 +97,22 @@ class Call:
         """For a command that was sent with a token."""
         assert self.caller is not None
         return self.service.access.authorization(self.game, self.caller, self.seat)
+
+    def admit_new_game(self, visibility: str) -> None:
+        """Raise if the caller may not create such a game, or has created too many."""
+        if not self.is_trusted:
+            self.parts.client_keys.require_open_to_all(visibility)
+        self.limits.count("create", self.client)
+
+    def visible_game(self, game_id: str, *, fresh: bool) -> CachedGame:
+        """Raises if it is hidden from the caller, even on a route that takes no token otherwise."""
+        cache = self.service.cache
+        game = cache.get(game_id, fresh=fresh)
+        if game.history.moderation.is_hidden:
+            game = game if fresh else cache.get(game_id, fresh=True)
+            token = inputs.bearer_token(self.request, strict=False)
+            self.service.access.require_visible(game, token)
+        return game
 
     def look_up_caller(self) -> Caller | None:
         if self.token is None:
@@ -112,6 +135,7 @@ class Operation:
     status: int = 200
     token: Token | None = None
     checks_token_itself: bool = False
+    ignores_hiding: bool = False  # it shows nothing of its game
     query: type[Schema] = Input
     headers: type[Schema] = Input
     body: fields.Field[Any] | None = None
@@ -151,7 +175,8 @@ class Operation:
         def answer(call: Call) -> Response:
             sent = call.request
             if about_a_game:
-                call.game = call.service.cache.get(call.path["game_id"], fresh=is_read)
+                load = call.service.cache.get if self.ignores_hiding else call.visible_game
+                call.game = load(call.path["game_id"], fresh=is_read)
             call.query = inputs.load_query(sent, query) if sent.query_string else no_query
             if self.token is not None:
                 identify(call)
@@ -164,7 +189,8 @@ class Operation:
             return self.handler(call)
 
         def view(**path: str) -> Response:
-            call = Call(current_parts(), inputs.current_request(), path)
+            parts, sent = current_parts(), inputs.current_request()
+            call = Call(parts, sent, path, parts.client_keys.is_trusted(sent))
             if self.gives_way:
                 give_way()
             try:

@@ -548,6 +548,12 @@ components:
           minimum: 2
           maximum: 6
           description: With this many the host may start. From revision 3.
+        hidden:
+          type: boolean
+          description: Only its players and host can reach it. Absent unless true.
+        closed:
+          type: boolean
+          description: It will have no more events, whatever its `status`. Absent unless true.
         version:
           type: integer
           minimum: 1
@@ -639,6 +645,7 @@ components:
           - get_game
           - act
           - free_seat
+          - erase_name
           - start_game
           - cancel_game
           - replace_token
@@ -791,6 +798,7 @@ components:
           maximum: 5
         name:
           type: string
+          description: Where names are erasable, events have a pseudonym, and so has this once erased.
         bot:
           type:
           - string
@@ -844,11 +852,12 @@ components:
         code:
           type: string
           description: 'Stable, and meant for programs. Each response lists the codes that it has. Today:
-            `bad_request`, `malformed_json`, `unauthorized`, `forbidden`, `not_found`, `game_not_found`,
-            `method_not_allowed`, `rule_violation`, `stale_version`, `stale_cursor`, `ambiguous_seat`,
-            `idempotency_key_reused`, `round_not_ended`, `not_applicable`, `body_too_large`, `unsupported_media_type`,
-            `invalid_field`, `rate_limited`, `too_many_streams`, `game_damaged`, `rule_pack_fault`, `internal_error`,
-            `store_unavailable`. More may come.'
+            `bad_request`, `malformed_json`, `unauthorized`, `forbidden`, `wrong_client_key`, `creation_barred`,
+            `not_found`, `game_not_found`, `method_not_allowed`, `rule_violation`, `stale_version`, `stale_cursor`,
+            `ambiguous_seat`, `idempotency_key_reused`, `round_not_ended`, `not_applicable`, `game_closed`,
+            `name_not_erasable`, `game_hidden`, `body_too_large`, `unsupported_media_type`, `invalid_field`,
+            `rate_limited`, `too_many_streams`, `game_damaged`, `rule_pack_fault`, `internal_error`, `store_unavailable`.
+            More may come.'
         detail:
           type: string
           description: The cause, for people.
@@ -1021,7 +1030,7 @@ components:
           minimum: 0
           maximum: 5
           description: Whom the table waits for. In open play others may move too. Null when the game
-            is over, or at a version between an action and its last consequence.
+            is over or closed, or at a version between an action and its last consequence.
         table:
           type: array
           items:

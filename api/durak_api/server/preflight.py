@@ -5,6 +5,7 @@ import sys
 
 from durak.errors import PackError
 from durak_api.audit.format.server_key import load_signer
+from durak_api.http.client_keys import ClientKeys
 from durak_api.http.limits import Limits
 from durak_api.service.rule_packs import load_rule_packs
 from durak_api.settings import Settings, SetupError
@@ -14,6 +15,7 @@ from durak_api.store.errors import StoreUnavailable
 
 def check(settings: Settings) -> None:
     Limits(settings)
+    ClientKeys(settings)
     with contextlib.redirect_stdout(sys.stderr):  # what a pack prints is no reason
         load_rule_packs(settings.rule_pack_modules)
     with open_store(settings.db) as store:

@@ -21,6 +21,8 @@ from durak_api.service.deadlines import DeadlineEnforcer
 from durak_api.service.live.feed_views import FeedViews
 from durak_api.service.live.feeds import Feeds
 from durak_api.service.live.follower import Follower
+from durak_api.service.moderation.idle_tables import IdleTables
+from durak_api.service.moderation.moderator import Moderator
 from durak_api.service.rule_packs import load_rule_packs
 from durak_api.service.server_keys import publish_server_key
 from durak_api.service.state.cache import GameCache
@@ -47,7 +49,8 @@ class Service:
             outages = parts.enter_context(closing(Outages(app, now_ms, settings.outage_seconds)))
             self.turn_clock = TurnClock(app, outages, now_ms)
             self.games = games = Games(commits, self.turn_clock, clock_and_luck)
-            self.tables = Tables(commits, clock_and_luck)
+            self.tables = Tables(commits, clock_and_luck, settings.has_erasable_names)
+            self.moderator = Moderator(app, cache, now)
             self.rematches = Rematches(store, cache, commits, self.tables)
             self.feeds = feeds = Feeds(app)
             self.feed_views = FeedViews(store, cache, games)
@@ -71,6 +74,11 @@ class Service:
         outages, now_ms = self.turn_clock.outages, self.clock_and_luck.now_ms
         timekeeper = Timekeeper(self.store, self.deadlines, outages, now_ms)
         self.timekeeper = parts.enter_context(closing(timekeeper))
+        if hours := self.settings.idle_hours:
+            idle = IdleTables(
+                self.store, self.cache, self.moderator, self.turn_clock, now_ms, hours
+            )
+            self.idle_tables = parts.enter_context(closing(idle))
 
     def close(self) -> None:
         self._parts.close()

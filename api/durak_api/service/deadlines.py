@@ -16,6 +16,7 @@ from durak_api.store.read_models.deadlines import RunningClock
 logger = logging.getLogger("durak.timekeeper")
 _RETRY_MS = 60_000  # for a game that is damaged, or whose rule pack has failed
 _SOON_MS = 500
+_OVERTAKEN = ("stale_version", "rule_violation", "game_closed")  # the second is by an outage
 
 
 class DeadlineEnforcer:
@@ -35,8 +36,8 @@ class DeadlineEnforcer:
         except (StoreUnavailable, Diverged):
             raise
         except Exception as error:
-            if isinstance(error, Problem) and error.code in ("stale_version", "rule_violation"):
-                return deadlines.postpone(clock, now + _SOON_MS)  # a move or an outage came first
+            if isinstance(error, Problem) and error.code in _OVERTAKEN:
+                return deadlines.postpone(clock, now + _SOON_MS)
             expected = isinstance(error, Problem | PackError | Damaged)
             message = "cannot keep the deadline of game %.8s: %s"
             logger.error(message, clock.game, error, exc_info=not expected)

@@ -32,6 +32,17 @@ PROBLEMS = {
         "This needs the host's token, a valid invitation, or another seat's token. `detail` says "
         "which.",
     ),
+    "wrong_client_key": ProblemKind(
+        403,
+        "Wrong client key",
+        "`Durak-Client-Key` is not one of the secrets that this server's operator has given to "
+        "trusted backends. Other clients send no such header.",
+    ),
+    "creation_barred": ProblemKind(
+        403,
+        "Creation barred",
+        "On this server, a game or a rematch of this kind needs a `Durak-Client-Key`.",
+    ),
     "not_found": ProblemKind(404, "Not found", "There is no such route, rule or version."),
     "game_not_found": ProblemKind(404, "No such game", "No game has this id."),
     "method_not_allowed": ProblemKind(
@@ -71,6 +82,24 @@ PROBLEMS = {
         409,
         "Not applicable",
         "Each part of the request is valid, but they do not fit each other or this game.",
+    ),
+    "game_closed": ProblemKind(
+        409,
+        "The game is closed",
+        "The operator has closed this game, or it was idle for too long. It will have no more "
+        "events, so do not wait for any. It can still be read, and stays unfinished.",
+    ),
+    "name_not_erasable": ProblemKind(
+        409,
+        "The name cannot be erased",
+        "The name is in the game's log, which nothing can change. Any `reference` of the seat has "
+        "been erased all the same.",
+    ),
+    "game_hidden": ProblemKind(
+        410,
+        "The game is hidden",
+        "The operator has hidden this game. Only its players and its host can reach it, with their "
+        "tokens.",
     ),
     "body_too_large": ProblemKind(413, "Body too large", "A body may have at most 64 KiB."),
     "unsupported_media_type": ProblemKind(

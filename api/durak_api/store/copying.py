@@ -7,7 +7,7 @@ from itertools import zip_longest
 from eventsourcing.persistence import Notification
 
 from durak_api.settings import SetupError, user_path
-from durak_api.store import open_for, references
+from durak_api.store import names, open_for, references
 from durak_api.store.migrations import FINISH_COPY
 from durak_api.store.purpose import Purpose
 from durak_api.store.recorder import Store
@@ -16,6 +16,7 @@ from durak_api.util.drafts import draft_of
 from durak_api.util.locations import is_meant_for_a_server
 
 _PAGE = 1000
+_CLEAR = [("DELETE FROM durak_names", ()), ("DELETE FROM durak_references", ())]
 
 
 @contextmanager
@@ -62,11 +63,13 @@ def copy_log(source: Store, target: Store, progress: Callable[[int], None]) -> i
     return length
 
 
-def copy_references(source: Store, target: Store) -> None:
+def copy_names_and_references(source: Store, target: Store) -> None:
     """Those whose events the target has. They are all that a store holds and the log does not."""
-    if source.format() >= references.SINCE_FORMAT:
-        for page in references.all_references(source):
-            target.execute(list(map(references.keep, page)))
+    target.execute(_CLEAR)  # an interrupted copy may hold some that have been erased since
+    for some_names in names.all_names(source):
+        target.execute(list(map(names.keep, some_names)))
+    for some_references in references.all_references(source):
+        target.execute(list(map(references.keep, some_references)))
 
 
 @contextmanager

@@ -177,6 +177,17 @@ class Store(ApplicationRecorder):
         sql = "SELECT 1 FROM stored_events WHERE originator_id = ? LIMIT 1"
         return len(game_id) == 32 and bool(self.query((sql, (game_id,))))
 
+    def pages_beside_the_log(self, table: str, columns: str) -> Iterator[list[tuple[Any, ...]]]:
+        """All of a table that is keyed by an event. Each row starts with its game and version."""
+        sql = (
+            f"SELECT id, since, {columns} FROM {table} "
+            f"WHERE (id, since) > (?, ?) ORDER BY id, since LIMIT {_PAGE}"
+        )
+        after: tuple[Any, ...] = ("", 0)
+        while page := self.query((sql, after)):
+            yield page
+            after = page[-1][:2]
+
     def format(self) -> int:
         """It is older than this release's only in a store that was opened to be read."""
         return int(self.query(("SELECT value FROM durak_meta WHERE name = 'format'", ()))[0][0])
@@ -220,6 +231,10 @@ class Store(ApplicationRecorder):
             raise
         if batch.events:
             self._failing_until = 0.0
+
+    @abstractmethod
+    def size_in_bytes(self) -> int:
+        """Of its tables and indexes, with their free space."""
 
     @abstractmethod
     def await_change(self) -> None:

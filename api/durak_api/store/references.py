@@ -12,7 +12,6 @@ from durak_api.store.recorder import Store
 
 OF_THE_TABLE = 1  # a reference is kept under the version of its event, which here is the creation
 SINCE_FORMAT = 3
-_PAGE = 500
 
 
 class Reference(NamedTuple):
@@ -32,6 +31,10 @@ def keep(reference: Reference) -> Statement:
     )
 
 
+def erase(game: str, since: int) -> Statement:
+    return "DELETE FROM durak_references WHERE id = ? AND since = ?", (game, since)
+
+
 def references_in(store: Store, game: str, keyring: str) -> dict[int, str]:
     """Those that one keyring gave, by `since`."""
     sql = "SELECT since, reference FROM durak_references WHERE id = ? AND keyring = ?"
@@ -40,11 +43,6 @@ def references_in(store: Store, game: str, keyring: str) -> dict[int, str]:
 
 def all_references(store: Store) -> Iterator[list[Reference]]:
     """A page at a time."""
-    sql = (
-        "SELECT id, since, keyring, reference FROM durak_references "
-        f"WHERE (id, since) > (?, ?) ORDER BY id, since LIMIT {_PAGE}"
-    )
-    after = ("", 0)
-    while page := [Reference(*row) for row in store.query((sql, after))]:
-        yield page
-        after = page[-1].game, page[-1].since
+    if store.format() >= SINCE_FORMAT:
+        for page in store.pages_beside_the_log("durak_references", "keyring, reference"):
+            yield [Reference(*row) for row in page]

@@ -101,6 +101,8 @@ class View(TypedDict):
     deadline: NotRequired[str | None]
     host_token: NotRequired[str]
     invitations: NotRequired[list[str]]
+    hidden: NotRequired[bool]
+    closed: NotRequired[bool]
 
 
 class _Moving(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import zip_longest
 from typing import Any
 
+from durak_api.audit.format.coverage import EVERY_GAME
 from durak_api.audit.format.manifest import Manifest
 from durak_api.audit.report import Failure, Finding, Report
 
@@ -19,7 +20,7 @@ class ManifestCheck:
         self._own = self._trusted(own, "manifest", "The manifest")
         self._earlier = self._trusted(earlier, "extends", "The earlier manifest")
         self._seen: set[str] = set()
-        if self._own is not None and self._earlier is not None:
+        if self._own is not None and self._earlier is not None and self._cover_alike():
             self._check_order(self._own, self._earlier)
 
     def is_first_sight(self, game: str) -> bool:
@@ -49,7 +50,8 @@ class ManifestCheck:
         """What holds if nothing failed and everything could be read."""
         found = []
         if (own := self._own) is not None:
-            detail = f"The archive is complete as of {_moment(own)}, says key {own.key}."
+            part = "" if own.covers == EVERY_GAME else f" for {own.covers.in_words()},"
+            detail = f"The archive is complete{part} as of {_moment(own)}, says key {own.key}."
             found.append(Finding("manifest", detail))
         if (earlier := self._earlier) is not None:
             detail = f"It extends the archive of {_moment(earlier)}: nothing in that was changed."
@@ -71,6 +73,12 @@ class ManifestCheck:
                 "The list of games is the signer's word, except for those in your receipts or in "
                 "an earlier manifest.",
             ),
+            (
+                own and earlier and not self._cover_alike(),
+                "extends",
+                "The manifests choose their games differently, so a game could have been inserted "
+                "among the earlier ones.",
+            ),
         ]
         return [Finding(check, detail) for holds, check, detail in gaps if holds]
 
@@ -85,6 +93,12 @@ class ManifestCheck:
         else:
             return manifest
         return None
+
+    def _cover_alike(self) -> bool:
+        """Whether the later manifest can only have gained games at its end."""
+        assert self._own is not None and self._earlier is not None
+        own, earlier = (each.covers._replace(until=None) for each in (self._own, self._earlier))
+        return own == earlier and not own.named
 
     def _check_order(self, own: Manifest, earlier: Manifest) -> None:
         """A log only grows, so a new game among the old ones was backdated.
@@ -108,6 +122,10 @@ class ManifestCheck:
         head, signed = self._own.heads.get(record["game"]), record["receipt"]
         if head is None:
             return Failure(None, "manifest", "The manifest does not list it.")
+        created = record["events"][0]
+        if not self._own.covers.admits(created["data"]["visibility"], created["at"]):
+            detail = f"The manifest covers only {self._own.covers.in_words()}."
+            return Failure(1, "manifest", detail)
         if not is_first:
             return Failure(None, "manifest", "The archive has it more than once.")
         if signed["version"] != head.version:

@@ -9,7 +9,7 @@ from durak_api.service.maintenance.rebuilding import rebuild_read_models
 from durak_api.service.rule_packs import load_rule_packs
 from durak_api.settings import Settings
 from durak_api.store import open_for, open_store
-from durak_api.store.copying import copy_log, copy_references, receiving_copy
+from durak_api.store.copying import copy_log, copy_names_and_references, receiving_copy
 from durak_api.store.migrations import STORE_FORMAT
 from durak_api.store.purpose import Purpose
 from durak_api.store.recorder import Store
@@ -36,7 +36,7 @@ def copy(source: str, target: str) -> None:
         with open_store(source, read_only=True) as old, receiving_copy(target) as new:
             with progress_bar("Copying", old.position()) as advance:
                 copied = copy_log(old, new, advance)
-            copy_references(old, new)
+            copy_names_and_references(old, new)
             rebuild_read_models(DurakApplication(store=new))
         with open_store(target, read_only=True) as new:
             games = new.count_games()

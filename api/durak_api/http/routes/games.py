@@ -11,7 +11,7 @@ from durak.model.position_input import options_and_position
 from durak.model.wire import parse_deals
 from durak.packs.loading import chosen_packs
 from durak.rules import new_games_revision, rulebook
-from durak_api.http.operation import COMMAND_PROBLEMS, Call, Routes
+from durak_api.http.operation import COMMAND_PROBLEMS, GAME_COMMAND_PROBLEMS, Call, Routes
 from durak_api.http.replies import json_reply
 from durak_api.http.schemas import games, requests
 from durak_api.service.access.callers import Caller
@@ -36,7 +36,7 @@ route = Routes("Games")
     body_required=False,
     query=requests.CreateQuery,
     headers=requests.SecretIdempotencyHeaders,
-    problems=(*COMMAND_PROBLEMS, "not_applicable"),
+    problems=(*COMMAND_PROBLEMS, "not_applicable", "creation_barred"),
 )
 def create_game(call: Call) -> Response:
     """Create a game, then join it.
@@ -46,7 +46,8 @@ def create_game(call: Call) -> Response:
     reply has a hosted table's `host_token` and `invitations`. With a keyring as the bearer, the
     keyring lists a hosted table and acts as its host.
     """
-    call.limits.count("create", call.client)
+    visibility = call.body.get("visibility", "unlisted")
+    call.admit_new_game(visibility)
     kind = {name: call.body.get(name, False) for name in ("hosted", "signatures")}
     on_timeout, min_players = call.body.get("on_timeout", CLAIM), call.body.get("min_players")
     try:
@@ -65,7 +66,7 @@ def create_game(call: Call) -> Response:
         rules=options,
         rules_revision=new_games_revision(options, call.query["revision"]),
         packs=packs,
-        visibility=call.body.get("visibility", "unlisted"),
+        visibility=visibility,
         seconds_per_move=call.body.get("seconds_per_move"),
         deals=parse_deals(call.body.get("deals", ())),
         position=position,
@@ -91,7 +92,7 @@ def list_games(call: Call) -> Response:
     """Find public games to join, watch or replay.
 
     Newest first. New games never shift the later pages of a cursor. A table that is still waiting
-    a day after it was created is left out, though its id still works.
+    a day after it was created is left out, though its id still works. So are closed games.
     """
     given = call.query
     preset = PRESETS[given.get("preset", "basic")]  # whoever names one understands it
@@ -117,7 +118,7 @@ def list_games(call: Call) -> Response:
     body=requests.JOINER,
     query=requests.LanguageQuery,
     headers=requests.SecretIdempotencyHeaders,
-    problems=(*COMMAND_PROBLEMS, "stale_version", "forbidden", "not_applicable"),
+    problems=(*GAME_COMMAND_PROBLEMS, "stale_version", "forbidden", "not_applicable"),
 )
 def join_game(call: Call) -> Response:
     """Take the next seat, or give it to a bot.
@@ -161,10 +162,14 @@ def get_game(call: Call) -> Response:
     seating = history.metadata.seating
     seat = None if call.seat is None else seating.number_at(call.seat, state.version)
     if call.query["reveal"]:
-        return json_reply(history.revealed_view(state, seat))
-    if "version" in call.query:
-        return json_reply(history.view(state, seat))
-    return json_reply(call.service.games.view_now(history, seat))
+        view = history.revealed_view(state, seat)
+    elif "version" in call.query:
+        view = history.view(state, seat)
+    else:
+        view = call.service.games.view_now(history, seat)
+    if call.query["revision"] > 1:
+        history.add_flags(view)
+    return json_reply(view)
 
 
 @route(
@@ -175,7 +180,7 @@ def get_game(call: Call) -> Response:
     body=requests.ACTION_REQUEST,
     query=requests.SeatCommandQuery,
     headers=requests.ActionHeaders,
-    problems=(*COMMAND_PROBLEMS, "stale_version", "not_applicable"),
+    problems=(*GAME_COMMAND_PROBLEMS, "stale_version", "not_applicable"),
 )
 def act(call: Call) -> Response:
     """Make a move: post any entry of `you.legal_actions`.

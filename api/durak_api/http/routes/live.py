@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import orjson
 from flask import Response
 
-from durak.model.state import State
 from durak.model.wire import EventJson
 from durak_api.application.game_stream import EVENTS_PER_PAGE
 from durak_api.http.operation import Call, Routes
@@ -15,6 +14,7 @@ from durak_api.http.schemas import games, requests
 from durak_api.http.waiting import HEARTBEAT, OPENED, stream_reply, take_place
 from durak_api.service.live.presence import Presence
 from durak_api.service.problems import Problem
+from durak_api.service.state.history import History
 from durak_api.store.errors import Damaged, Diverged, StoreUnavailable
 
 route = Routes("Events")
@@ -27,14 +27,15 @@ _WAIT_WHEN_AHEAD_SECONDS = 1.0  # not 0, or a client that ignores `version` woul
     returns=games.EventList,
     token="optional",
     query=requests.EventsQuery,
-    problems=("too_many_streams",),
+    problems=("too_many_streams", "game_closed"),
 )
 def list_events(call: Call) -> Response:
     """Read events after a version, or wait for the next.
 
     With `wait` this is a long poll. It returns as soon as there is an event, at once if the game
     is over, and with no events when the time is up or the server is stopping. A `version` below
-    `after` means that the server's store has lost events: read the game again from 0.
+    `after` means that the server's store has lost events: read the game again from 0. To wait
+    at the end of a closed game is `game_closed`.
     """
     game, after, service = call.game, call.query["after"], call.service
     if call.query["wait"] and game.version <= after:
@@ -42,11 +43,13 @@ def list_events(call: Call) -> Response:
         if game.version < after:
             seconds = min(seconds, _WAIT_WHEN_AHEAD_SECONDS)
         with take_place(call, client := Presence()):
-            service.follower.wait(game, after, seconds, client)
+            service.follower.wait(game, after, call.history.moderation.version, seconds, client)
     if game.lost:  # whatever now follows `after` does not follow what the client has
         return json_reply({"events": [], "version": service.cache.get(game.id, fresh=True).version})
-    state, events = _next_events(call, after, call.query["limit"])
-    return json_reply({"events": events, "version": state.version})
+    history, events = _next_events(call, after, call.query["limit"])
+    if call.query["wait"] and after == history.version:
+        history.moderation.require_open()
+    return json_reply({"events": events, "version": history.version})
 
 
 @route(
@@ -57,7 +60,7 @@ def list_events(call: Call) -> Response:
     query=requests.StreamQuery,
     headers=requests.StreamHeaders,
     gives_way=True,
-    problems=("too_many_streams",),
+    problems=("too_many_streams", "game_closed"),
 )
 def stream_events(call: Call) -> Response:
     """Follow a game as server-sent events.
@@ -65,13 +68,16 @@ def stream_events(call: Call) -> Response:
     Each message has the event's version as its `id` and an `Event` as its `data`. Comment lines
     are heartbeats. The stream ends after `game_ended`. If it ends sooner, reconnect with
     `Last-Event-ID`, and no event is missed or repeated. Only if the server's store has lost events
-    that were sent, as in a failover, does the stream start again from version 1.
+    that were sent, as in a failover, does the stream start again from version 1. If the game has
+    been hidden or closed, the reconnection is refused with the reason.
     """
     after, state = call.headers.get("last_event_id", call.query["after"]), call.game.state
     if call.headers.get("last_event_id", 0) > state.version:
         after = 0
     if state.status == "finished" and after >= state.version:
         return Response(status=204)  # tells an EventSource to stop reconnecting
+    if after >= state.version:
+        call.history.moderation.require_open()
     client = Presence()
     del call.history  # a slow reader must not keep events from the cache's limit
     return stream_reply(call, client, _messages(call, client, after))
@@ -96,28 +102,31 @@ def _messages(call: Call, client: Presence, after: int) -> Iterator[bytes]:
 
 def _follow(call: Call, client: Presence, after: int, hang_up: float) -> Iterator[bytes]:
     """Each reader walks the shared history at its own pace, so a slow one queues nothing up."""
-    game, follower = call.game, call.service.follower
+    game, follower, decisions = call.game, call.service.follower, 0
     while not follower.stopping.is_set() and (left := hang_up - time.monotonic()) > 0:
-        follower.wait(game, after, min(left, call.service.settings.heartbeat_seconds), client)
+        seconds = min(left, call.service.settings.heartbeat_seconds)
+        follower.wait(game, after, decisions, seconds, client)
         if client.gone:
             return
         if game.lost:
             raise Diverged(game.id)
-        state, events = _next_events(call, after, EVENTS_PER_PAGE)
+        history, events = _next_events(call, after, EVENTS_PER_PAGE)
+        (version, decisions), is_over = history.versions, history.is_over
+        del history  # as above, since the reader may be slow to take what follows
         if events:
             yield _text_of(events)
             after += len(events)
-        elif state.status != "finished":
+        elif not is_over:
             yield HEARTBEAT
-        if after >= state.version and state.status == "finished":
+        if after >= version and is_over:
             return
 
 
-def _next_events(call: Call, after: int, limit: int) -> tuple[State, list[EventJson]]:
-    history, _, seat = call.service.access.same_reader(
-        call.game, call.token, call.caller, call.seat
-    )
-    return history.state, history.events(history.state, seat, after, limit)
+def _next_events(call: Call, after: int, limit: int) -> tuple[History, list[EventJson]]:
+    access = call.service.access
+    history, _, seat = access.same_reader(call.game, call.token, call.caller, call.seat)
+    access.require_visible(call.game, call.token)
+    return history, history.events(history.state, seat, after, limit)
 
 
 def _text_of(events: list[EventJson]) -> bytes:

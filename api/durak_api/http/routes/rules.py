@@ -13,6 +13,7 @@ from durak.model.options import (
     OPTION_SPECS,
     PACKS_SINCE_REVISION,
     PRESETS,
+    SELF_RUNNING_SINCE_REVISION,
     OptionSpec,
     recorded_options,
 )
@@ -45,7 +46,7 @@ def _pack_rules(call: Call) -> dict[str, Rule[Any]]:
     "/v1/rules",
     returns=catalogue.RuleList,
     query=requests.RulesQuery,
-    problems=("game_not_found", "game_damaged", "not_applicable", "rule_pack_fault"),
+    problems=("game_not_found", "game_hidden", "game_damaged", "not_applicable", "rule_pack_fault"),
     gives_way=True,
 )
 def list_rules(call: Call) -> Response:
@@ -60,7 +61,7 @@ def list_rules(call: Call) -> Response:
     revision, options = requests.revision_in(query), None
     if "game" in query or "preset" in query:
         if "game" in query:
-            book = book_of(call.service.cache.get(query["game"], fresh=False).state)
+            book = book_of(call.visible_game(query["game"], fresh=False).state)
         else:
             preset = PRESETS[query["preset"]].options
             book = rulebook(preset, new_games_revision(preset, revision))
@@ -117,10 +118,12 @@ def list_presets(call: Call) -> Response:
         for name, spec in OPTION_SPECS.items()
         if spec.since_revision <= revision
     ]
-    body = {"presets": presets, "options": options, "bots": list(BOTS)}
+    body: dict[str, object] = {"presets": presets, "options": options, "bots": list(BOTS)}
     if revision >= PACKS_SINCE_REVISION:
         offered = {pack.name: pack.version for pack in call.service.packs}
         body["packs"] = [{"name": name, "version": version} for name, version in offered.items()]
+    if revision >= SELF_RUNNING_SINCE_REVISION:
+        body["erasable_names"] = call.service.settings.has_erasable_names
     return json_reply(body)
 
 

@@ -1,16 +1,16 @@
-"""Leaving, starting and cancelling hosted tables, replacing a token, and rematches."""
+"""Leaving, starting and cancelling hosted tables, a seat's token and name, and rematches."""
 
 from flask import Response
 from marshmallow import fields
 
-from durak_api.http.operation import COMMAND_PROBLEMS, Call, Routes
+from durak_api.http.operation import GAME_COMMAND_PROBLEMS, Call, Routes
 from durak_api.http.replies import json_reply
 from durak_api.http.routes.games import joined_reply
 from durak_api.http.schemas import games, requests, tables
 from durak_api.service.problems import Problem
 
 route = Routes("Tables")
-_COMMAND_PROBLEMS = (*COMMAND_PROBLEMS, "stale_version", "forbidden", "not_applicable")
+_COMMAND_PROBLEMS = (*GAME_COMMAND_PROBLEMS, "stale_version", "forbidden", "not_applicable")
 
 
 @route(
@@ -30,17 +30,55 @@ def free_seat(call: Call) -> Response:
     `seen_version` so that a late request cannot remove someone who has taken the seat since. When
     the last person leaves a rematch, it is cancelled.
     """
-    if call.path["seat"] not in set("012345"):
-        raise Problem("not_found", "A seat is a number from 0 to 5.")
+    seat = _seat_in_the_path(call)
     call.limits.count("join", call.client)
     seen_version, request = call.query.get("seen_version"), call.idempotent_request
     if request is not None:
         request = request._replace(body=seen_version)  # a repeat must mean the same person
     committed, invitation = call.service.tables.free_seat(
-        int(call.path["seat"]), call.authorization, request, seen_version
+        seat, call.authorization, request, seen_version
     )
     view = call.service.games.view_after(committed, None)
     return json_reply({"game": view, **({"invitation": invitation} if invitation else {})})
+
+
+@route(
+    "DELETE",
+    "/v1/games/{game_id}/players/{seat}/name",
+    returns=games.Game,
+    token="named seat",
+    query=tables.EraseQuery,
+    problems=("forbidden", "not_found", "name_not_erasable", "stale_version", "rate_limited"),
+)
+def erase_name(call: Call) -> Response:
+    """Erase your seat's name and its `reference`, for good.
+
+    Views and lists then show the pseudonym that the log has, and the record does not change. That
+    needs a name which was given while the server had `erasable_names`. Other games keep theirs,
+    rematches included. A repeat changes nothing. The reply is the seat's view.
+    """
+    assert call.caller is not None
+    call.limits.count("join", call.client)
+    service, game = call.service, call.game
+    service.cache.refresh(game)
+    history = game.history
+    seen_version = min(call.query.get("seen_version", history.version), history.version)
+    call.caller = call.caller._replace(stated_seat=_seat_in_the_path(call), stated_at=seen_version)
+    call.seat = call.caller.seat_in(game, history)
+    call.caller = call.caller._replace(stated_at=history.version)
+    since = history.metadata.seating.joined_at(call.seat)
+    service.moderator.erase_own(call.authorization, since)
+    if not history.has_pseudonym(since):
+        detail = "This name is in the game's log for good. Only a reference could be erased."
+        raise Problem("name_not_erasable", detail)
+    history, _, seat = service.access.same_reader(game, call.token, call.caller, call.seat)
+    return json_reply(service.games.view_now(history, seat))
+
+
+def _seat_in_the_path(call: Call) -> int:
+    if call.path["seat"] not in set("012345"):
+        raise Problem("not_found", "A seat is a number from 0 to 5.")
+    return int(call.path["seat"])
 
 
 @route(
@@ -88,6 +126,7 @@ def cancel_game(call: Call) -> Response:
     returns=tables.SeatToken,
     token="required",
     checks_token_itself=True,
+    ignores_hiding=True,  # a repeat comes with a token that is no player's any more
     query=requests.SeatQuery,
     headers=requests.SecretIdempotencyHeaders,
     problems=("rate_limited",),
@@ -130,7 +169,7 @@ def get_rematch(call: Call) -> Response:
     body_required=False,
     query=requests.SeatCommandQuery,
     headers=requests.SecretIdempotencyHeaders,
-    problems=_COMMAND_PROBLEMS,
+    problems=(*_COMMAND_PROBLEMS, "creation_barred"),
 )
 def join_rematch(call: Call) -> Response:
     """Take your own seat in a finished game's rematch.
@@ -142,9 +181,6 @@ def join_rematch(call: Call) -> Response:
     """
     call.limits.count("join", call.client)
     joined = call.service.rematches.join(
-        call.authorization,
-        call.idempotent_request,
-        lambda: call.limits.count("create", call.client),
-        **call.body,
+        call.authorization, call.idempotent_request, call.admit_new_game, **call.body
     )
     return joined_reply(call, joined)

@@ -59,3 +59,6 @@ class PresetList(Schema):
     options = f.many(Option)
     bots = f.many(f.string())
     packs = f.many(PackVersion, "From revision 2.", required=False)
+    erasable_names = f.flag(
+        "A name that is given now can be erased later. From revision 3.", required=False
+    )

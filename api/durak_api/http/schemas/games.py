@@ -13,7 +13,9 @@ class ListedPlayer(Schema):
     """Who sits in a seat."""
 
     seat = f.seat()
-    name = f.string()
+    name = f.string(
+        "Where names are erasable, events have a pseudonym, and so has this once erased."
+    )
     bot = f.string("Which of the server's bots this is, if any.", allow_none=True)
     score = f.integer()
 
@@ -53,8 +55,8 @@ class Round(Schema):
     attacker = f.seat("The leading attacker.", allow_none=True)
     defender = f.seat(allow_none=True)
     turn = f.seat(
-        "Whom the table waits for. In open play others may move too. Null when the game is over, "
-        "or at a version between an action and its last consequence.",
+        "Whom the table waits for. In open play others may move too. Null when the game is over or "
+        "closed, or at a version between an action and its last consequence.",
         allow_none=True,
     )
     table = f.many(Pair)
@@ -107,7 +109,14 @@ class _GameFacts(Schema):
     )
 
 
-class Game(_GameFacts):
+class Moderated(Schema):
+    hidden = f.flag("Only its players and host can reach it. Absent unless true.", required=False)
+    closed = f.flag(
+        "It will have no more events, whatever its `status`. Absent unless true.", required=False
+    )
+
+
+class Game(Moderated, _GameFacts):
     """A game as the caller may see it."""
 
     version = f.integer("The version of the last event that this view includes.", 1)

@@ -3,7 +3,7 @@
 from marshmallow import Schema
 
 from durak_api.http.schemas import fields as f
-from durak_api.http.schemas.games import ListedGame
+from durak_api.http.schemas.games import ListedGame, Moderated
 from durak_api.http.schemas.requests import STATUSES
 from durak_api.service.lists import keyring_games, keyring_stats
 
@@ -15,7 +15,7 @@ class Keyring(Schema):
 
 
 class KeyringQuery(f.Input):
-    status = f.choice(STATUSES, "Only games in this state.", required=False)
+    status = f.choice(STATUSES, "Only games in this state that are not closed.", required=False)
     your_turn = f.flag("Only seats that their table waits for, or only the rest.", required=False)
     game = f.hex_digits(32, "Only seats in this game.", required=False)
     reference = f.reference("Only seats that have this reference, or whose table has it.")
@@ -33,7 +33,7 @@ class References(Schema):
     table_reference = f.string("The keyring's id for the table, if it gave one.", required=False)
 
 
-class KeyringGame(References, ListedGame):
+class KeyringGame(References, Moderated, ListedGame):
     """One seat of a keyring, and how its game stands."""
 
     seat = f.seat("Null at a table that the keyring created and has no seat at.", allow_none=True)

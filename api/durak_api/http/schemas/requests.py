@@ -127,7 +127,12 @@ class NewGame(f.Input):
 class JoinFields(f.Input):
     """What a player brings to a seat."""
 
-    name = f.text("Shown to everyone, exactly as sent.", 1, NAME_LENGTH)
+    name = f.text(
+        "Shown to everyone, exactly as sent. It is in the game's record for good, unless "
+        "`/v1/presets` has `erasable_names`.",
+        1,
+        NAME_LENGTH,
+    )
     entropy = f.text(
         "Random text of your own, mixed into every shuffle. Choose it after seeing `commitment`.",
         0,
@@ -251,6 +256,12 @@ class RuleQuery(RevisionQuery, LanguageQuery):
 class ViewQuery(SeatQuery):
     version = f.integer("Show the game as it was at this version.", 1, required=False)
     reveal = f.flag("Add `revealed`, all the cards. The round must have ended.", load_default=False)
+    revision = f.integer(
+        "The newest revision of the rules that you understand. With 2 or more, a game of revision "
+        "1 shows `hidden` and `closed` too.",
+        1,
+        load_default=1,
+    )
 
 
 class ReceiptQuery(f.Input):

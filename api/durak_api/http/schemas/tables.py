@@ -13,6 +13,14 @@ class FreeSeatQuery(LanguageQuery):
     )
 
 
+class EraseQuery(f.Input):
+    seen_version = f.integer(
+        "Erase the name of whoever had the seat at this version, or else nothing.",
+        1,
+        required=False,
+    )
+
+
 class Freed(Schema):
     """The seat is free."""
 

@@ -59,6 +59,17 @@ class Caller(NamedTuple):
         return seat
 
 
+def require_visible(game: CachedGame, history: History, caller: Caller | None) -> None:
+    """A hidden game is only for its players, its host, and the keyring that created it."""
+    if history.moderation.is_hidden and not (
+        caller
+        and (
+            caller.seats_in(game, history) or caller.is_host_of(history) or caller.created(history)
+        )
+    ):
+        raise Problem("game_hidden", "The operator has hidden this game from all but its players.")
+
+
 class AuthorizedRead(NamedTuple):
     """A history, and what a token was worth after it had been read."""
 
@@ -118,6 +129,15 @@ class Access:
         self, game: CachedGame, caller: Caller, seat: int | None = None
     ) -> Authorization:
         return Authorization(self._cache, self._keyrings, game, caller, seat)
+
+    def require_visible(self, game: CachedGame, token: str | None) -> None:
+        history, caller = game.history, None
+        if not history.moderation.is_hidden:
+            return
+        if token is not None:
+            with suppress(Problem):  # an unknown keyring is a stranger like any other
+                caller = self.caller(token)
+        require_visible(game, history, caller)
 
     def player(self, game: CachedGame, token: str, stated_seat: int | None) -> AuthorizedRead:
         history, caller = self._identified(game, token, stated_seat)

@@ -142,7 +142,8 @@ class BotSeats:
                     raise
             return game
         except Problem as problem:
-            logger.error("a bot's move in game %.8s was refused: %s", game_id, problem.code)
+            if problem.code != "game_closed":
+                logger.error("a bot's move in game %.8s was refused: %s", game_id, problem.code)
         except PackError as fault:
             self._damaged.add(game_id)  # no sweep tries again until the server restarts
             logger.error("no bot can play in game %.8s: %s", game_id, fault)

@@ -4,7 +4,7 @@ A command raises `Diverged`, and does nothing, if the store has lost the cached 
 then drops the game and starts again, since even the seat may be gone.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple, NoReturn
 
@@ -19,7 +19,8 @@ from durak_api.service.lists.changes import ReadModelChanges
 from durak_api.service.problems import Problem
 from durak_api.service.state.cache import CachedGame, GameCache
 from durak_api.service.state.history import History
-from durak_api.service.state.loading import extended
+from durak_api.service.state.loading import extended, with_new_names
+from durak_api.service.state.names import name_changes
 from durak_api.store import references
 from durak_api.store.batch import ExpectedVersion, Head
 from durak_api.store.errors import Conflict
@@ -27,7 +28,8 @@ from durak_api.store.references import Reference
 from durak_api.util.times import format_time
 
 _MAX_ATTEMPTS = 20
-_NO_RIGHT = (401, 403)
+# A stranger stores nothing, and a closed game gives every repeat the same answer anyway.
+_NOT_STORED = ("unauthorized", "forbidden", "game_hidden", "game_closed")
 
 
 class Committed(NamedTuple):
@@ -43,6 +45,7 @@ class Decision(NamedTuple):
     secrets: Secrets | None = None  # with the first of them
     earliest_ms: int = 0  # that they may be dated
     reference: Reference | None = None  # kept beside the first of them
+    names: Mapping[int, str] = {}  # kept beside the joins with these versions
 
 
 Listener = Callable[[History | None, History], None]  # told of a game before and after an append
@@ -95,8 +98,10 @@ class Committer:
         """
         for _ in range(_MAX_ATTEMPTS):
             history, tokens, refusal = game.history, game.replaced.expected, None
-            expected = list({tokens, *(authorization.expected_versions() if authorization else ())})
+            of_the_token = authorization.expected_versions() if authorization else ()
+            expected = list({tokens, history.moderation.expected, *of_the_token})
             try:
+                history.moderation.require_open()
                 return self._append(game, history, choose(history), idempotency, expected)
             except Conflict:
                 pass
@@ -107,7 +112,7 @@ class Committer:
             self._catch_up(game, authorization)
             if idempotency and outcome:
                 return self._repeat(idempotency, outcome)
-            if refusal and (game.version, game.replaced.expected) == (history.version, tokens):
+            if refusal and (game.versions, game.replaced.expected) == (history.versions, tokens):
                 with suppress(Conflict):
                     self._refuse(refusal, idempotency, history.stored_head, expected)
         detail = "Other commands kept winning the race for the next version."
@@ -128,7 +133,7 @@ class Committer:
         expected: Sequence[ExpectedVersion] = (),
     ) -> NoReturn:
         """A refusal is an outcome too: a late repeat must not act on a later position."""
-        if idempotency is not None and refusal.status not in _NO_RIGHT:  # a stranger stores nothing
+        if idempotency is not None and refusal.code not in _NOT_STORED:
             idempotency.request.before_storing_refusal()
             self._app.save(idempotency.refused(refusal), continues=head, expected=expected)
         raise refusal
@@ -152,11 +157,15 @@ class Committer:
         if idempotency is not None:
             events.append(idempotency.accepted(game.id, own.version, after.version))
         head = before.stored_head if before else None
-        changes = self._read_models.changes(before, after, now)
+        changes = []
+        if before is None or before.metadata.seating is not after.metadata.seating:
+            after = with_new_names(after, decision.names)
+            changes += name_changes(game.id, before.names if before else (), after.names)
         if decision.reference is not None:
-            changes.insert(0, references.keep(decision.reference))  # before the lists copy it
+            changes.append(references.keep(decision.reference))  # before the lists copy it
+        changes += self._read_models.changes(before, after, now)
         self._app.save(*events, continues=head, expected=expected, statements=changes)
-        self._cache.advance(game, own.version - 1, after)
+        self._cache.advance(game, before, after)
         for listener in self.listeners:
             listener(before, after)
         return Committed(after, own.version, after.state)

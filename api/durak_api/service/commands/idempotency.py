@@ -6,6 +6,7 @@ server.
 """
 
 import hashlib
+import hmac
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ class IdempotentRequest(NamedTuple):
     key: str
     body: object
     before_storing_refusal: Callable[[], None]  # may raise, to limit their number
+    is_erasable: bool = False  # the body may hold text of which the log must keep no trace
 
 
 class IdempotencyRecord:
@@ -36,7 +38,12 @@ class IdempotencyRecord:
         if self.key != request.key and app.raw_events.read(_stream_of(owner, scope, request.key)):
             self.key = request.key
         self._stream = _stream_of(owner, scope, self.key)
-        self._fingerprint = hashlib.sha256(canonical(request.body)).hexdigest()[:32]
+        # A name could be guessed from a plain hash of the body. The store does not have the key.
+        body = canonical(request.body)
+        plain = hashlib.sha256(body).hexdigest()[:32]
+        keyed = hmac.digest(self.key.encode(), body, "sha256").hex()[:32]
+        self._fingerprint = keyed if request.is_erasable else plain
+        self._same_body = (plain, keyed)  # the first request may have met other settings
 
     def accepted(self, game: str, first: int, last: int) -> DurakEvent:
         return self._event("request_accepted", {"game": game, "first": first, "last": last})
@@ -52,7 +59,7 @@ class IdempotencyRecord:
     def recall(self, outcome: DurakEvent) -> tuple[str, int, int]:
         """The game and the versions that the first request added. A refusal is raised again."""
         body = outcome.body
-        if body["fingerprint"] != self._fingerprint:
+        if body["fingerprint"] not in self._same_body:
             detail = "This Idempotency-Key was first sent with a different body."
             raise Problem("idempotency_key_reused", detail)
         if outcome.type == "request_refused":

@@ -23,6 +23,7 @@ from durak_api.service.commands.tables import Joined, Tables, keyring_to_keep, o
 from durak_api.service.problems import Problem
 from durak_api.service.state.cache import CachedGame, GameCache
 from durak_api.service.state.history import History
+from durak_api.service.state.names import with_names
 from durak_api.service.state.seating import notice_of_rematch
 from durak_api.store.errors import Conflict, Diverged
 from durak_api.store.recorder import Store
@@ -60,18 +61,19 @@ class Rematches:
         self,
         authorization: Authorization,
         request: IdempotentRequest | None,
-        before_creating: Callable[[], None],
+        before_creating: Callable[[str], None],
         reference: str | None = None,
         **chosen: Any,
     ) -> Joined:
         """`authorization` is that of a seat in the old game, and `chosen` any fields of `Join`.
 
-        `before_creating` may raise, to limit new tables.
+        `before_creating` is given the new table's visibility, and may raise to refuse it.
         """
         authorization.confirm()
         old, seat = authorization.game.history, authorization.seat
         assert seat is not None
-        command = Join(**{"name": old.state.players[seat].name, **chosen}, seat=seat)
+        name, was_erasable = _name_in(old, seat)
+        command = Join(**{"name": name, **chosen}, seat=seat)
         holder, scope = old.metadata.seating.holders[seat], f"join {seat}"
         keyring = keyring_to_keep(authorization.caller, reference)
         if reference is None and holder.has_reference and keyring:
@@ -81,13 +83,15 @@ class Rematches:
             if (game := self._find(plan)) is None:
                 setting = self._setting(old, plan)
                 self._require_admission(setting, command, plan, earlier)
-                game = self._create(setting, plan, authorization, before_creating)
+                game = self._create(
+                    setting, plan, authorization, partial(before_creating, _visibility_after(old))
+                )
             is_repeat = earlier is not None and earlier.stored() is not None
             admit = partial(_admitted, old, command, is_repeat)
             try:
                 with suppress(_Cancelled):
                     return self._tables.seat(
-                        game, admit, True, authorization, request, reference, scope
+                        game, admit, True, authorization, request, reference, scope, was_erasable
                     )
             except Diverged:
                 self._cache.drop(game)
@@ -141,7 +145,7 @@ class Rematches:
             plan.id,
             rules,
             plan.commitment,
-            setup.visibility,
+            _visibility_after(old),
             setup.seconds_per_move,
             rules_revision=max(setup.rules_revision, revision_of(rules)),
             packs=setup.packs,
@@ -150,12 +154,16 @@ class Rematches:
             signatures=setup.signatures,
             on_timeout=setup.on_timeout,
         )
-        events = self._tables.decided(None, create, plan.secret)
+        events, names = self._tables.decided(None, create, plan.secret), dict[int, str]()
         for player in old.state.players:
             if player.bot is not None:
-                join = Join(player.name, bot=player.bot, seat=player.seat)
-                events += self._tables.decided(replay(events), join, plan.secret)
-        decision = Decision(events, {"secret": plan.secret.hex(), "rematch_of": old.id})
+                name, was_erasable = _name_in(old, player.seat)
+                join = Join(name, bot=player.bot, seat=player.seat)
+                seated = self._tables.joining(replay(events), join, plan.secret, was_erasable)
+                events += seated.events
+                names |= seated.names
+        secrets = {"secret": plan.secret.hex(), "rematch_of": old.id}
+        decision = Decision(events, secrets, names=names)
         creator = old.metadata.seating.creator
         if creator is None or not creator.has_reference:
             return decision
@@ -173,6 +181,17 @@ def _plans_after(old: History) -> Iterator[RematchPlan]:
         yield RematchPlan(game_id[:16].hex(), secret)
 
 
+def _name_in(old: History, seat: int) -> tuple[str, bool]:
+    """As it is shown now, and whether it was kept out of the log."""
+    name = with_names(old.state, old.names).players[seat].name
+    return name, old.has_pseudonym(old.metadata.seating.joined_at(seat))
+
+
+def _visibility_after(old: History) -> str:
+    """Or a rematch would put a hidden game's names back in the lobby."""
+    return "unlisted" if old.moderation.is_hidden else old.state.setup.visibility
+
+
 def _admitted(old: History, join: Join, is_repeat: bool, rematch: History) -> tuple[Join, Secrets]:
     """The first person to sit down tells the keyrings of the others."""
     if _is_cancelled(rematch) and not is_repeat:  # a repeat gets its first outcome
@@ -188,7 +207,7 @@ def _admitted(old: History, join: Join, is_repeat: bool, rematch: History) -> tu
 
 
 def _is_cancelled(rematch: History) -> bool:
-    return rematch.state.status == "finished" and rematch.state.round is None
+    return rematch.is_over and rematch.state.round is None
 
 
 def _too_many_attempts() -> Problem:

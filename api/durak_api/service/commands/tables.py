@@ -12,7 +12,7 @@ from durak.model.evolve import replay
 from durak.model.state import State
 from durak_api.application.events import Secrets
 from durak_api.audit.format.signed_moves import checked_public_key
-from durak_api.service.access.callers import Authorization, Caller
+from durak_api.service.access.callers import Authorization, Caller, require_visible
 from durak_api.service.access.keyrings import expected_while_current
 from durak_api.service.access.tokens import HOST_PREFIX, derived_token, token_hash
 from durak_api.service.clock_and_luck import ClockAndLuck
@@ -21,6 +21,7 @@ from durak_api.service.commands.idempotency import IdempotencyRecord, Idempotent
 from durak_api.service.problems import Problem, rule_violation
 from durak_api.service.state.cache import CachedGame
 from durak_api.service.state.history import History
+from durak_api.service.state.names import pseudonym
 from durak_api.service.state.seating import notice_of_rematch
 from durak_api.store.errors import Conflict
 from durak_api.store.references import Reference
@@ -38,8 +39,11 @@ class Joined(NamedTuple):
 
 
 class Tables:
-    def __init__(self, commits: Committer, clock_and_luck: ClockAndLuck) -> None:
+    def __init__(
+        self, commits: Committer, clock_and_luck: ClockAndLuck, has_erasable_names: bool
+    ) -> None:
         self._commits, self._clock_and_luck = commits, clock_and_luck
+        self._has_erasable_names = has_erasable_names
 
     def create(
         self,
@@ -84,6 +88,7 @@ class Tables:
         caller = None if authorization is None else authorization.caller
 
         def admit(history: History) -> tuple[Join, Secrets]:
+            require_visible(game, history, caller)
             return _admitted(history, command, invitation, caller), {}
 
         return self.seat(game, admit, command.bot is None, authorization, request, reference)
@@ -97,6 +102,7 @@ class Tables:
         request: IdempotentRequest | None,
         reference: str | None,
         scope: str = "join",
+        was_erasable: bool = False,
     ) -> Joined:
         """`admit` gives the command and any secrets of its own, or raises why there is no seat."""
         idempotency = self._commits.idempotency_record(request, game.id, scope)
@@ -109,13 +115,22 @@ class Tables:
 
         def choose(history: History) -> Decision:
             join, further = admit(history)
-            decision = Decision(self.decided(history.state, join, game.secret), secrets | further)
+            decision = self.joining(history.state, join, game.secret, was_erasable)
+            decision = decision._replace(secrets=secrets | further)
             return on_keyring(decision, game.id, history.version + 1, keyring, reference)
 
         committed = self._commits.run(game, choose, idempotency, authorization)
         joined = committed.history.entry(committed.first).event
         assert joined.type == "player_joined"
         return Joined(committed, joined.seat, token)
+
+    def joining(self, state: State, join: Join, secret: bytes, was_erasable: bool) -> Decision:
+        """A name that `was_erasable` in the game before a rematch stays so, on any server."""
+        if (self._has_erasable_names or was_erasable) and join.name != join.bot:
+            since = state.version + 1
+            events = self.decided(state, join._replace(name=pseudonym(secret, since)), secret)
+            return Decision(events, names={since: join.name})
+        return Decision(self.decided(state, join, secret))
 
     def free_seat(
         self,

@@ -64,7 +64,7 @@ def _shown(
     game = orjson.loads(summary)
     last_at, last_hash = game.pop("at"), game.pop("hash")
     seconds, deadline = game.pop("seconds", game["seconds_per_move"]), None
-    if seconds and game["status"] == "playing":
+    if seconds and _STATUS.get(standing) == "playing":
         began_ms = clock.began_ms(game["id"], last_at, last_hash, seconds)
         deadline = format_time(began_ms + seconds * 1000)
     if "away" in game:

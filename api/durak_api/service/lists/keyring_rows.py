@@ -5,7 +5,6 @@ from typing import Any
 
 import orjson
 
-from durak.model.state import State
 from durak_api.service.lists.listed_game import ListedGame
 from durak_api.service.state.turns import clock_seconds, turn_in
 from durak_api.store.batch import Statement
@@ -26,7 +25,7 @@ def keyring_changes(before: ListedGame | None, after: ListedGame) -> Iterator[St
     created_ms, turn, summary = parse_time(after.created_at), turn_in(after.state), _summary(after)
     for each in new:
         cursor = SeatCursor(created_ms, after.id, each.seat)
-        standing, own = _standing(after.state, each.seat, turn), _for(each.keyring, after, summary)
+        standing, own = _standing(after, each.seat, turn), _for(each.keyring, after, summary)
         yield keyring_seats.note_seat(each.keyring, cursor, standing, own)
         if each.since is not None and each not in old:
             yield keyring_seats.note_references(after.id, each.seat, each.since)
@@ -44,7 +43,7 @@ def keyring_rows(store: Store, game: ListedGame) -> Iterator[SeatRow]:
             keyring,
             parse_time(game.created_at),
             game.state.version,
-            _standing(game.state, seat, turn_in(game.state)),
+            _standing(game, seat, turn_in(game.state)),
             orjson.dumps(_for(keyring, game, _summary(game))).decode(),
             None if since is None or seat == NO_SEAT else references.get(since),
             references.get(OF_THE_TABLE),
@@ -52,8 +51,8 @@ def keyring_rows(store: Store, game: ListedGame) -> Iterator[SeatRow]:
         )
 
 
-def _standing(state: State, seat: int, turn: int | None) -> SeatStatus:
-    status = state.status
+def _standing(game: ListedGame, seat: int, turn: int | None) -> SeatStatus:
+    state, status = game.state, game.status
     if status != "playing":
         return status
     return "your_turn" if turn == seat and not state.has_stand_in(seat) else "their_turn"
@@ -69,7 +68,7 @@ def _summary(game: ListedGame) -> dict[str, Any]:
     }
     if state.setup.rules_revision > 2:
         summary |= {"seconds": clock_seconds(state), "away": state.away}
-    return summary
+    return summary | game.moderation.flags()
 
 
 def _for(keyring: str, game: ListedGame, summary: dict[str, Any]) -> dict[str, Any]:

@@ -6,20 +6,24 @@ from typing import Any, NamedTuple
 from durak.model.options import CLAIM, recorded_options
 from durak.model.state import State
 from durak_api.service.state.history import History
+from durak_api.service.state.moderation import Moderation
+from durak_api.service.state.names import with_names
 from durak_api.service.state.seating import Seating
-from durak_api.service.state.turns import clock_seconds
+from durak_api.service.state.turns import bot_to_move, clock_seconds
 from durak_api.store.read_models.deadlines import RunningClock
+from durak_api.store.read_models.game_statuses import GameStatus
 from durak_api.store.read_models.keyring_seats import NO_SEAT
 from durak_api.store.read_models.keyring_stats import Counts
 
 
 class ListedGame(NamedTuple):
-    state: State
+    state: State  # with the names that are shown
     seating: Seating
     times_durak: Mapping[int, int]  # by seat
     created_at: str
     last_at: str
     last_hash: str
+    moderation: Moderation
 
     @property
     def id(self) -> str:
@@ -28,7 +32,19 @@ class ListedGame(NamedTuple):
     @property
     def is_in_the_lobby(self) -> bool:
         awaits_its_own_players = self.seating.rematch_of is not None and self.state.round is None
-        return self.state.setup.visibility == "public" and not awaits_its_own_players
+        is_withheld = awaits_its_own_players or self.moderation.is_hidden or self.is_closed
+        return self.state.setup.visibility == "public" and not is_withheld
+
+    @property
+    def is_closed(self) -> bool:
+        return self.moderation.is_closed
+
+    @property
+    def status(self) -> GameStatus:
+        return "closed" if self.is_closed else self.state.status
+
+    def awaits_a_bot(self) -> bool:
+        return not self.is_closed and bot_to_move(self.state) is not None
 
     def summary(self) -> dict[str, Any]:
         state, setup = self.state, self.state.setup
@@ -53,7 +69,8 @@ class ListedGame(NamedTuple):
 
     def running_clock(self) -> RunningClock | None:
         """If the server itself must act at the deadline."""
-        if self.state.setup.on_timeout == CLAIM or not (seconds := clock_seconds(self.state)):
+        is_kept = self.state.setup.on_timeout != CLAIM and not self.is_closed
+        if not is_kept or not (seconds := clock_seconds(self.state)):
             return None
         return RunningClock(self.id, self.state.version, self.last_at, self.last_hash, seconds)
 
@@ -73,10 +90,11 @@ class ListedGame(NamedTuple):
 def listed(history: History) -> ListedGame:
     metadata, last = history.metadata, history.head
     return ListedGame(
-        history.state,
+        with_names(history.state, history.names),
         metadata.seating,
         metadata.times_durak,
         metadata.created_at,
         last.at,
         last.hash,
+        history.moderation,
     )

@@ -16,7 +16,14 @@ from durak_api.service.live.feed_notes import ReferenceReader, rematch_notices
 from durak_api.service.pacing import Pacer, give_way
 from durak_api.service.problems import Problem
 from durak_api.store.errors import Damaged
-from durak_api.store.read_models.feed_index import PUBLIC, REMATCH_NOTICE, FeedIndex
+from durak_api.store.read_models.feed_index import (
+    CATCH_UP_TOPIC,
+    HIDDEN,
+    MODERATION_SUFFIX,
+    PUBLIC,
+    REMATCH_NOTICE,
+    FeedIndex,
+)
 from durak_api.store.read_models.keyring_seats import NO_SEAT
 
 logger = logging.getLogger("durak.feeds")
@@ -46,12 +53,18 @@ class Page(NamedTuple):
 
 
 class _Item(NamedTuple):
-    """A row of a feed. The one for taking a seat also stands for the game's events before it."""
+    """A row of a feed. It stands for its game's events after one version, through `event`.
+
+    Mostly that is one event. The row for taking a seat stands for all before it too, and the row
+    for showing a hidden game again for all that happened meanwhile.
+    """
 
     place: int
     seat: int
     since: int | None
+    after: int
     event: DurakEvent
+    is_hidden: bool
 
     def cursor(self, version: int) -> str:
         """It holds the public hash. A digest of the stored event would give its cards away."""
@@ -107,33 +120,41 @@ class FeedPages:
                 if item is None or item.cursor(version) != cursor or not _covers(item, version):
                     detail = "This feed does not have that cursor's event. Start again with none."
                     raise Problem("stale_cursor", detail)
-                yield from self._events_of(item, after=version)
+                if not item.is_hidden:
+                    yield from self._events_of(item, after=version)
             for item in items:
-                is_join = item.event.type == "player_joined" and feed != PUBLIC
-                takes_seat = is_join and item.event.data.get("seat") == item.seat
-                yield from self._events_of(item, 0 if takes_seat else _version(item) - 1)
+                yield from self._events_of(item, item.after)
                 cursor = item.cursor(_version(item))
             if len(rows) < wanted:
                 return
 
     def _item(
         self,
+        feed: str,
         place: int,
         seat: int,
         since: int | None,
-        game: str,
+        stream: str,
         version: int,
         topic: str,
         state: bytes | None,
     ) -> _Item:
+        read, after = self._app.raw_events.read, version - 1
         try:
-            if state is not None:
-                stored = StoredEvent(game, version, topic, state)
-                return _Item(place, seat, since, self._app.mapper.to_domain_event(stored))
-            give_way()
-            return _Item(place, seat, since, self._app.raw_events.read(game, version - 1, 1)[0])
-        except (Damaged, TypeError, IndexError):
-            return _Item(place, seat, since, DurakEvent(game, version, "", {}))
+            if topic == CATCH_UP_TOPIC:
+                decision = read(stream, after, 1)[0].body
+                game, through = stream.removesuffix(MODERATION_SUFFIX), decision["game_version"]
+                after, event = decision["hidden_after"], read(game, through - 1, 1)[0]
+            elif state is not None:
+                event = self._app.mapper.to_domain_event(StoredEvent(stream, version, topic, state))
+            else:
+                give_way()
+                event = read(stream, after, 1)[0]
+        except (Damaged, TypeError, LookupError):
+            event = DurakEvent(stream, version, "", {})
+        is_join = event.type == "player_joined" and feed not in (PUBLIC, HIDDEN)
+        takes_seat = is_join and event.data.get("seat") == seat
+        return _Item(place, seat, since, 0 if takes_seat else after, event, feed == HIDDEN)
 
     def _events_of(self, item: _Item, after: int) -> Iterator[tuple[_Item, DurakEvent]]:
         game, own = item.event.originator_id, _version(item)
@@ -151,8 +172,7 @@ def _version(item: _Item) -> int:
 
 
 def _covers(item: _Item, version: int) -> bool:
-    is_part_way = item.event.type == "player_joined" and 0 < version < _version(item)
-    return is_part_way or version == _version(item)
+    return item.after < version <= _version(item)
 
 
 def _shown(event: DurakEvent, seat: int | None, cursor: str) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from durak_api.service.live.presence import Presence
 from durak_api.service.pacing import give_way
 from durak_api.service.state.cache import CachedGame, GameCache
 from durak_api.store.errors import Damaged, Diverged, StoreUnavailable
+from durak_api.store.read_models.feed_index import MODERATION_SUFFIX
 from durak_api.store.recorder import Store
 
 logger = logging.getLogger("durak.follower")
@@ -31,9 +32,20 @@ class Follower:
         self._thread = threading.Thread(target=self._follow, name="follower", daemon=True)
         self._thread.start()
 
-    def wait(self, game: CachedGame, after: int, seconds: float, client: Presence) -> None:
-        """Until the game passes `after`, ends or is lost, time is up, or either side stops."""
+    def wait(
+        self, game: CachedGame, after: int, decisions: int, seconds: float, client: Presence
+    ) -> None:
+        """Until there is news, time is up, or either side stops.
+
+        The reader knows the game through version `after`, and its moderation through `decisions`.
+        """
         give_up = time.monotonic() + seconds
+
+        def is_quiet() -> bool:
+            history = game.history
+            is_known = history.version <= after and history.moderation.version == decisions
+            return is_known and not history.is_over and not game.lost
+
         with game.changed:
             game.waiters += 1
         try:
@@ -41,7 +53,7 @@ class Follower:
                 with suppress(Diverged):  # the game is then lost
                     self._cache.refresh(game)
             with client.woken_by(game.wake_waiters), game.changed:
-                while game.version <= after and game.state.status != "finished" and not game.lost:
+                while is_quiet():
                     left = give_up - time.monotonic()
                     if left <= 0 or client.gone or self.stopping.is_set():
                         return
@@ -85,11 +97,7 @@ class Follower:
     def _catch_up(self) -> None:
         try:
             for bookmark, stream, version in self._store.changes(self._bookmark):
-                game = self._cache.find(stream)
-                if game is not None and version > game.version:
-                    game.stored_version = version
-                    if game.waiters:
-                        self._refresh(game)
+                self._notice(stream, version)
                 self._bookmark = bookmark
             self._feeds.notice_positions(self._feeds_told, self._bookmark.position)
             self._feeds_told = self._bookmark.position
@@ -101,6 +109,18 @@ class Follower:
             self._feeds_told = self._bookmark.position
             self._cache.clear()
             self._cache.store_diverged.set()
+
+    def _notice(self, stream: str, version: int) -> None:
+        game = self._cache.find(stream.removesuffix(MODERATION_SUFFIX))
+        if game is None:
+            return
+        if stream != game.id:
+            if game.known is not None:  # a decision is rare, so it is taken in at once
+                self._refresh(game)
+        elif version > game.version:
+            game.stored_version = version
+            if game.waiters:
+                self._refresh(game)
 
     def _notice_replacement(self) -> None:
         """The new file may have the bookmark's event, yet lack later ones that we have served."""

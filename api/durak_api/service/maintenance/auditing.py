@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import reduce
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
@@ -13,11 +12,13 @@ from durak_api.application.events import DurakEvent, revealed_json, secrets_of
 from durak_api.audit.report import CheckFailed, Failure, UnreadableRecord
 from durak_api.audit.verifier.verify import check_log
 from durak_api.service.lists.changes import listing_of
-from durak_api.service.lists.listed_game import ListedGame
+from durak_api.service.lists.listed_game import listed
 from durak_api.service.maintenance.rebuilding import compare
-from durak_api.service.state.loading import replayed
+from durak_api.service.state.history import History
+from durak_api.service.state.loading import replayed, with_moderation_and_names
+from durak_api.service.state.names import with_names
 from durak_api.service.state.replaced_tokens import ReplacedTokens
-from durak_api.service.state.seating import SEATING_EVENTS, Seating
+from durak_api.service.state.seating import SEATING_EVENTS
 from durak_api.store.errors import Damaged
 from durak_api.store.read_models.listings import stored_listing
 
@@ -63,7 +64,8 @@ def audit_game(app: DurakApplication, game_id: str, *, read_models: bool = True)
     reading = _PagedEvents(app, game_id)
     try:
         state = _checked_state(reading)
-        wrong = _wrong_read_models(reading, state) if read_models else ()
+        seated = _seated(reading)
+        wrong = _wrong_read_models(reading, state, seated) if read_models else ()
     except UnreadableRecord as reason:
         return Audited(game_id, reading.count, unchecked=str(reason))
     except CheckFailed as failed:
@@ -92,18 +94,25 @@ def _checked_state(reading: _PagedEvents) -> State:
     if failure is not None:
         raise CheckFailed(failure.version, failure.check, failure.detail, failure.rule)
     assert rules_check.state is not None
-    # These raise if the secrets or the replaced tokens are damaged.
-    replayed(game, None, reading.seating, keep=1)
-    ReplacedTokens(game.id).caught_up(game)
     return rules_check.state
 
 
-def _wrong_read_models(reading: _PagedEvents, state: State) -> tuple[str, ...]:
+def _seated(reading: _PagedEvents) -> History:
+    """The game before its deal. Raises if its secrets or its side streams are damaged."""
+    game = reading.stream
+    ReplacedTokens(game.id).caught_up(game)
+    return with_moderation_and_names(replayed(game, None, reading.seating, keep=1), None)
+
+
+def _wrong_read_models(reading: _PagedEvents, state: State, seated: History) -> tuple[str, ...]:
     app, game_id, last = reading.app, reading.stream.id, reading.last
     assert last is not None
-    seating = reduce(Seating.after, reading.seating, Seating())
-    dates = reading.seating[0].body["at"], last.body["at"]
-    game = ListedGame(state, seating, reading.times_durak, *dates, last.body["hash"])
+    game = listed(seated)._replace(
+        state=with_names(state, seated.names),
+        times_durak=reading.times_durak,
+        last_at=last.body["at"],
+        last_hash=last.body["hash"],
+    )
     if stored_listing(app.recorder, game_id) == listing_of(app.recorder, game, reading.seating):
         return ()
     found = compare(app, game_id)  # the game may just have moved on

@@ -7,10 +7,10 @@ from durak_api.application.app import DurakApplication
 from durak_api.service.lists.changes import ReadModelChanges, listing_of
 from durak_api.service.lists.listed_game import listed
 from durak_api.service.state.history import History
-from durak_api.service.state.loading import load_history, replayed
+from durak_api.service.state.loading import load_history, replayed, with_moderation_and_names
 from durak_api.service.state.seating import SEATING_EVENTS
 from durak_api.service.state.turns import clock_seconds
-from durak_api.store.batch import Statement
+from durak_api.store.batch import ExpectedVersion, Statement
 from durak_api.store.errors import Damaged
 from durak_api.store.read_models import heartbeat, keyring_stats
 from durak_api.store.read_models.listings import (
@@ -41,17 +41,19 @@ class Rebuilt(NamedTuple):
 
 class _Repair(NamedTuple):
     game: str
-    version: int | None  # that it holds for, if the game can still move
+    holds_for: tuple[ExpectedVersion, ...]
     statements: list[Statement]
 
 
 def compare(app: DurakApplication, game_id: str) -> Comparison:
     history = load_history(app, game_id)
     while True:
-        stored = stored_listing(app.recorder, game_id)
-        if not (newer := list(history.stream.events_after(history.stored_head))):
+        stored, before = stored_listing(app.recorder, game_id), history
+        if newer := list(history.stream.events_after(history.stored_head)):
+            history = replayed(history.stream, history, newer, keep=1)
+        history = with_moderation_and_names(history, before)
+        if history is before:
             break
-        history = replayed(history.stream, history, newer, keep=1)
     last_of_seating = history.metadata.last_seating if history.state.round else history.version
     opening = app.raw_events.read(game_id, limit=last_of_seating)
     seating = [event for event in opening if event.type in SEATING_EVENTS]
@@ -87,9 +89,8 @@ def rebuild_read_models(app: DurakApplication) -> Rebuilt:
         yield from (orphan.deletion for orphan in ownerless)
         for damage in damaged:
             yield from unlist(damage.stream, stored_listing(app.recorder, damage.stream))
-        for game_id, version, statements in repairs:
-            has_moved = version is not None and app.raw_events.read(game_id, after=version, limit=1)
-            if has_moved:
+        for game_id, holds_for, statements in repairs:
+            if any(app.raw_events.read(stream, after, limit=1) for stream, after in holds_for):
                 statements = _repair_of(app, compare(app, game_id)).statements
             yield from statements
         if must_recount:
@@ -107,5 +108,5 @@ def _repair_of(app: DurakApplication, found: Comparison) -> _Repair:
     statements = unlist(history.id, found.stored) + ReadModelChanges(app.recorder).rebuilt(
         history, due
     )
-    is_over = history.state.status == "finished"
-    return _Repair(history.id, None if is_over else history.version, statements)
+    can_move = () if history.is_over else (ExpectedVersion(history.id, history.version),)
+    return _Repair(history.id, (history.moderation.expected, *can_move), statements)

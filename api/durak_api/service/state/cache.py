@@ -1,6 +1,7 @@
 """Recently used games. Dropping any of them changes nothing but speed."""
 
 import logging
+import operator
 import threading
 from collections import OrderedDict
 from concurrent.futures import Future
@@ -13,7 +14,7 @@ from durak_api.application.game_stream import GameStream
 from durak_api.service.pacing import FEW_EVENTS, give_way
 from durak_api.service.problems import Problem
 from durak_api.service.state.history import History
-from durak_api.service.state.loading import replayed
+from durak_api.service.state.loading import replayed, with_moderation_and_names
 from durak_api.service.state.replaced_tokens import ReplacedTokens
 from durak_api.store.errors import Diverged
 from durak_api.store.recorder import is_game_id
@@ -47,6 +48,10 @@ class CachedGame:
     @property
     def version(self) -> int:
         return 0 if self.known is None else self.known.version
+
+    @property
+    def versions(self) -> tuple[int, int]:
+        return _versions_of(self.known)
 
     @property
     def state(self) -> State:
@@ -114,10 +119,10 @@ class GameCache:
             self.drop(game)
             raise
 
-    def advance(self, game: CachedGame, since: int, history: History) -> bool:
-        """Take in a longer history, unless the game has meanwhile moved on from `since`."""
+    def advance(self, game: CachedGame, before: History | None, history: History) -> bool:
+        """Take in a later history, unless the game has meanwhile moved on from `before`."""
         with game.changed:
-            if game.version != since:
+            if game.versions != _versions_of(before):
                 return False
             game.known = history
             if game.waiters:
@@ -183,12 +188,14 @@ class GameCache:
         else:
             events = game.stream.events_after(before.stored_head if before else None, page)
             history = replayed(game.stream, before, events, keep=self._most_of_a_game)
-        # After the events, so that no token is shown what came after it was replaced.
+        # After the events, so that nobody is shown what came after they lost the right to see it.
+        history = with_moderation_and_names(history, before)
         replaced = game.replaced.caught_up(game.stream)
         with game.changed:
             game.replaced = max(game.replaced, replaced, key=lambda each: each.expected.version)
-        since = before.version if before else 0
-        return not page or self.advance(game, since, history) or game.version >= history.version
+        if history is before or self.advance(game, before, history):
+            return True
+        return all(map(operator.ge, game.versions, history.versions))
 
     def _keep(self, game: CachedGame) -> None:
         if len(game.history.recent) > self._most_of_a_game:
@@ -206,6 +213,10 @@ class GameCache:
             game, freed = self._recent.popitem(last=False)
             self.weight -= freed
             game.shed(_FEWEST_EVENTS)  # in case a stream keeps it alive
+
+
+def _versions_of(history: History | None) -> tuple[int, int]:
+    return (0, 0) if history is None else history.versions
 
 
 def _weight(history: History) -> int:

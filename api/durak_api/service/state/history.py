@@ -17,6 +17,8 @@ from durak_api.audit.format.record import record_pieces
 from durak_api.audit.format.signing import Signer
 from durak_api.service.pacing import FEW_EVENTS
 from durak_api.service.problems import Problem
+from durak_api.service.state.moderation import Moderation
+from durak_api.service.state.names import GivenName, pseudonym, pseudonyms_in, with_names
 from durak_api.service.state.seating import Seating
 from durak_api.service.state.turns import clock_seconds
 from durak_api.store.batch import Head
@@ -44,6 +46,8 @@ class History:
     state: State
     recent: tuple[Entry, ...]  # never empty
     metadata: Metadata
+    moderation: Moderation
+    names: tuple[GivenName, ...]  # of those who are seated, where the log has a pseudonym
 
     @property
     def id(self) -> str:
@@ -64,6 +68,30 @@ class History:
     @property
     def created_at(self) -> str:
         return self.metadata.created_at
+
+    @property
+    def versions(self) -> tuple[int, int]:
+        """Of its events and of its moderation. Together they settle all else, names included."""
+        return self.version, self.moderation.version
+
+    @property
+    def is_over(self) -> bool:
+        """It will have no more events."""
+        return self.state.status == "finished" or self.moderation.is_closed
+
+    def pseudonyms(self) -> dict[int, str]:
+        return pseudonyms_in(self.state, self.metadata.seating, self.metadata.secret)
+
+    def has_pseudonym(self, since: int) -> bool:
+        """Whether the join at this version kept its name out of the log."""
+        joined = self.entry(since).event
+        assert joined.type == "player_joined"
+        return joined.name == pseudonym(self.metadata.secret, since)
+
+    def seat_of(self, since: int) -> int | None:
+        """The seat of whoever joined at this version, or `None` if they have left it."""
+        joined_at = self.metadata.seating.joined_at
+        return next((p.seat for p in self.state.players if joined_at(p.seat) == since), None)
 
     def keeping(self, events: int) -> Self:
         """The same history, with only so many of its latest events in memory."""
@@ -131,13 +159,22 @@ class History:
         """The turn began at the date of the state's last event, unless `began_ms` says when."""
         entry = self.entry(state.version)
         following = self.entry(state.version + 1).event if state.version < self.version else None
-        view = view_of(state, seat, waited_ms=waited_ms, settled=ends_command(following))
+        can_go_on = ends_command(following) if following else not self.moderation.is_closed
+        view = view_of(with_names(state, self.names), seat, waited_ms=waited_ms, settled=can_go_on)
         view["hash"], view["deadline"] = entry.hash, None
+        if state.setup.rules_revision > 1:  # the first revision's views take no new field unasked
+            self.add_flags(view)
         has_turn = view["round"] is not None and view["round"]["turn"] is not None
         if has_turn and (seconds := clock_seconds(state)):
             began_ms = parse_time(entry.at) if began_ms is None else began_ms
             view["deadline"] = format_time(began_ms + seconds * 1000)
         return view
+
+    def add_flags(self, view: View) -> None:
+        if self.moderation.is_hidden:
+            view["hidden"] = True
+        if self.moderation.is_closed:
+            view["closed"] = True
 
     def revealed_view(self, state: State, seat: int | None) -> View:
         view = self.view(state, seat)

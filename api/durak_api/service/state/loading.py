@@ -1,7 +1,8 @@
 """Making a game's history from its stored events, and making it longer."""
 
 from collections import Counter, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from durak.model.evolve import evolve
 from durak.model.state import State
@@ -11,8 +12,11 @@ from durak_api.application.game_stream import GameStream
 from durak_api.audit.format.chain import Entry
 from durak_api.service.problems import Problem
 from durak_api.service.state.history import History, Metadata
+from durak_api.service.state.moderation import Moderation
+from durak_api.service.state.names import given_names
 from durak_api.service.state.seating import SEATING_EVENTS
 from durak_api.store.batch import Head
+from durak_api.store.names import names_in
 
 _NOTED = SEATING_EVENTS | {"round_ended"}
 _MOST_CHECKPOINTS = 32
@@ -22,7 +26,25 @@ _KEPT_BY_A_LONE_READER = 10_000  # events, so that an export reads all but the l
 def load_history(app: DurakApplication, game_id: str) -> History:
     """A game as it is stored now, for work outside a server."""
     stream = app.repository.stream(game_id)
-    return replayed(stream, None, stream.events_after(None), _KEPT_BY_A_LONE_READER)
+    history = replayed(stream, None, stream.events_after(None), _KEPT_BY_A_LONE_READER)
+    return with_moderation_and_names(history, None)
+
+
+def with_moderation_and_names(history: History, before: History | None) -> History:
+    """Read what is stored beside a game's events. It is `before` with any events since."""
+    moderation = history.moderation.caught_up(history.stream)
+    has_same_seats = before is not None and before.metadata.seating is history.metadata.seating
+    if has_same_seats and moderation is history.moderation:
+        return history
+    kept = {s: name for s, name in history.pseudonyms().items() if s not in moderation.erased}
+    texts = names_in(history.stream.raw_events.store, history.id) if kept else {}
+    return replace(history, moderation=moderation, names=given_names(kept, texts))
+
+
+def with_new_names(history: History, texts: Mapping[int, str]) -> History:
+    """After seats were taken or freed. Who leaves has no token to erase a name with, so it goes."""
+    known = {name.since: name.text for name in history.names}
+    return replace(history, names=given_names(history.pseudonyms(), {**known, **texts}))
 
 
 def replayed(
@@ -53,7 +75,11 @@ def extended(
         added.append(entry)
     if state is None:
         raise Problem("game_not_found", "No game has this id.")
-    history = History(stream, state, (before.recent if before else ()) + tuple(added), metadata)
+    if before is None:
+        history = History(stream, state, tuple(added), metadata, Moderation(stream.id), ())
+    else:
+        recent = before.recent + tuple(added)
+        history = History(stream, state, recent, metadata, before.moderation, before.names)
     return history if keep is None else history.keeping(keep)
 
 

@@ -1,13 +1,14 @@
 """Seat tokens that have been replaced. They have a stream of their own, beside the game's."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from durak_api.application.events import DurakEvent
-from durak_api.application.game_stream import EVENTS_PER_PAGE, GameStream
+from durak_api.application.game_stream import GameStream
 from durak_api.service.state.seating import SeatHolder
+from durak_api.service.state.side_streams import side_events
 from durak_api.store.batch import ExpectedVersion
-from durak_api.store.errors import Damaged, Diverged
+from durak_api.store.errors import Damaged
 
 
 class ReplacedTokens(NamedTuple):
@@ -31,9 +32,7 @@ class ReplacedTokens(NamedTuple):
     def caught_up(self, stream: GameStream) -> "ReplacedTokens":
         """Raises `Diverged` if the store has lost a replacement."""
         version = self.expected.version
-        events = self._events(stream, after=max(0, version - 1))
-        if self.last is not None and next(events, None) != self.last:
-            raise Diverged(self.game)
+        events = side_events(stream, self.expected.stream, self.last)
         last, newer = self.last, {}
         try:
             for last in events:
@@ -44,16 +43,7 @@ class ReplacedTokens(NamedTuple):
 
     def join_given(self, stream: GameStream, token_hash: str) -> int | None:
         """The version of the join whose seat was ever given this token as a replacement."""
-        for event in self._events(stream, after=0):
+        for event in side_events(stream, self.expected.stream, None):
             if event.body["token_hash"] == token_hash:
                 return int(event.body["since"])
         return None
-
-    def _events(self, stream: GameStream, after: int) -> Iterator[DurakEvent]:
-        while True:
-            page = stream.raw_events.read(self.expected.stream, after=after, limit=EVENTS_PER_PAGE)
-            yield from page
-            if len(page) < EVENTS_PER_PAGE:
-                return
-            after = page[-1].originator_version
-            stream.between_pages()

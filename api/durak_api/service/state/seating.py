@@ -66,6 +66,10 @@ class Seating(NamedTuple):
         """The number that a seat had at a version."""
         return seat if version >= self.started_at else self.former_seats[seat]
 
+    def joined_at(self, seat: int) -> int:
+        """The version of the join of whoever has a seat now, a bot included."""
+        return self.taken_at[self.number_at(seat, 0)]
+
     def after(self, event: DurakEvent) -> "Seating":
         """`event` is one of `SEATING_EVENTS`."""
         version, data, secrets = event.originator_version, event.body["data"], secrets_of(event)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from durak_api.settings import SetupError
 from durak_api.store.batch import Statement
-from durak_api.store.migrations import format_1, format_2, format_3
+from durak_api.store.migrations import format_1, format_2, format_3, format_4
 from durak_api.store.migrations.session import Session
 from durak_api.store.purpose import Purpose
 
@@ -17,6 +17,7 @@ MIGRATIONS: tuple[Callable[[Session], None], ...] = (
     format_1.upgrade,
     format_2.upgrade,
     format_3.upgrade,
+    format_4.upgrade,
 )
 STORE_FORMAT = len(MIGRATIONS)
 FINISH_COPY: Statement = ("DELETE FROM durak_meta WHERE name = 'unfinished_copy'", ())

@@ -54,6 +54,13 @@ class PostgresStore(Store):
             raise SetupError(f"{cannot_open}: {_first_line(error)}") from None
         super().__init__(address.name)
 
+    def size_in_bytes(self) -> int:
+        sql = (
+            "SELECT sum(pg_total_relation_size(quote_ident(tablename))) FROM pg_tables "
+            "WHERE schemaname = current_schema() AND tablename ~ '^(durak_|stored_events$)'"
+        )
+        return int(self.query((sql, ()))[0][0])
+
     def await_change(self) -> None:
         self._guarded(self._listen)
 

@@ -10,7 +10,7 @@ from durak_api.store.batch import Statement
 from durak_api.store.read_models.keyring_stats import Counts
 from durak_api.store.references import OF_THE_TABLE
 
-SeatStatus: TypeAlias = Literal["waiting", "your_turn", "their_turn", "finished"]
+SeatStatus: TypeAlias = Literal["waiting", "your_turn", "their_turn", "finished", "closed"]
 NO_SEAT = 6  # in place of a seat, for a table that a keyring has created and does not sit at
 _TABLE = "durak_keyring_seats"
 _NEWEST = "ORDER BY created DESC, id DESC, seat DESC"

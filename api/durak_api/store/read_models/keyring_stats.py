@@ -57,6 +57,12 @@ def recounting(game: str, changes: list[Statement]) -> list[Statement]:
     return [(_TAKE_OUT, (game,)), *changes, (_PUT_IN, (game,))]
 
 
+def forget_if_empty(keyring: str, table_reference: str, reference: str) -> Statement:
+    """A row to which no seat adds any more must not keep an erased reference."""
+    sql = f"DELETE FROM durak_keyring_stats WHERE ({_KEY}) = (?, ?, ?) AND rounds = 0"
+    return sql, (keyring, table_reference, reference)
+
+
 def counts_of(keyring: str, table_reference: str, reference: str) -> Statement:
     sql = f"SELECT {_COUNTS} FROM durak_keyring_stats WHERE ({_KEY}) = (?, ?, ?)"
     return sql, (keyring, table_reference, reference)

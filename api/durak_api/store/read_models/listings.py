@@ -8,12 +8,23 @@ import orjson
 from durak_api.store.batch import Statement
 from durak_api.store.read_models import deadlines, keyring_stats
 from durak_api.store.read_models.deadlines import RunningClock
-from durak_api.store.read_models.feed_index import FeedIndex, Span
+from durak_api.store.read_models.feed_index import (
+    CATCH_UP_TOPIC,
+    MODERATION_SUFFIX,
+    FeedIndex,
+    Span,
+)
 from durak_api.store.read_models.keyring_stats import Counts
 from durak_api.store.read_models.lobby import folded_name, unlist_name
 from durak_api.store.recorder import Store
 
-_BY_GAME = ("durak_lobby", "durak_bot_turns", "durak_deadlines", "durak_keyring_seats")
+_BY_GAME = (
+    "durak_lobby",
+    "durak_bot_turns",
+    "durak_deadlines",
+    "durak_keyring_seats",
+    "durak_games",
+)
 _NAMES_PAGE = 1000
 
 
@@ -46,6 +57,9 @@ class Listing(NamedTuple):
     deadline: RunningClock | None = None
     keyring_lists: frozenset[SeatRow] = frozenset()
     feeds: frozenset[Span] = frozenset()
+    feed_catch_ups: frozenset[Span] = frozenset()
+    status: str | None = None
+    names_and_references: frozenset[int] = frozenset()  # by version. None may be an erased one
 
     def differences(self, other: "Listing") -> list[str]:
         return [name for name in self._fields if getattr(self, name) != getattr(other, name)]
@@ -73,15 +87,33 @@ def stored_listing(store: Store, game: str) -> Listing:
         "games, wins, rounds, rounds_as_durak",
         "durak_keyring_seats",
     )
-    spans = store.query(FeedIndex(store.position_column).spans_of(game))
+    spans, catch_ups = (
+        frozenset(
+            Span(*row) for row in store.query(FeedIndex(store.position_column).spans_of(each))
+        )
+        for each in (game, game + MODERATION_SUFFIX)
+    )
+    status = rows("status", "durak_games")
     return Listing(
         lobby,
         frozenset(() if lobby is None else _findable_names(store, game, lobby)),
         bool(rows("since", "durak_bot_turns")),
         RunningClock(*clocks[0]) if clocks else None,
         frozenset(SeatRow._make((*row[:-4], Counts(*row[-4:]))) for row in seats),
-        frozenset(Span(*row) for row in spans),
+        spans,
+        catch_ups,
+        status[0][0] if status else None,
+        kept_beside_the_log(store, game),
     )
+
+
+def kept_beside_the_log(store: Store, game: str) -> frozenset[int]:
+    """The versions of the game's events that have a name or a reference."""
+    sql = (
+        "SELECT since FROM durak_names WHERE id = ? "
+        "UNION SELECT since FROM durak_references WHERE id = ?"
+    )
+    return frozenset(since for (since,) in store.query((sql, (game, game))))
 
 
 def unlist(game: str, stored: Listing) -> list[Statement]:
@@ -108,7 +140,8 @@ def orphans(store: Store) -> Iterator[Orphan]:
     # A place that a damaged game has lost is that game's fault, and shows nothing.
     no_games_event = (
         f"place > (SELECT coalesce(max({position}), 0) FROM stored_events) OR EXISTS (SELECT 1 "
-        f"FROM stored_events e WHERE e.{position} = place AND length(originator_id) <> 32)"
+        f"FROM stored_events e WHERE e.{position} = place AND length(originator_id) <> 32 "
+        f"AND topic <> '{CATCH_UP_TOPIC}')"
     )
     conditions = dict.fromkeys(_BY_GAME, no_game) | {"durak_feeds": no_games_event}
     for table, condition in conditions.items():

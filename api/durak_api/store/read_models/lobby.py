@@ -15,6 +15,7 @@ from durak_api.store.batch import Statement
 
 LOBBY_LIFETIME_MS = 24 * 60 * 60 * 1000
 BOT_TURNS: Statement = ("SELECT id, since FROM durak_bot_turns ORDER BY since", ())
+OLDEST_BOT_TURN: Statement = ("SELECT min(since) FROM durak_bot_turns", ())
 _NEWEST = "ORDER BY created DESC, id DESC LIMIT ?"
 
 
@@ -55,6 +56,10 @@ def list_game(
         (upsert, (game, version, created_ms, status, preset, revision, text)),
         *((upsert_name, (folded_name(player["name"]), game)) for player in summary["players"]),
     ]
+
+
+def unlist_game(game: str) -> Statement:
+    return "DELETE FROM durak_lobby WHERE id = ?", (game,)
 
 
 def unlist_name(game: str, created_ms: int, folded: str) -> Statement:

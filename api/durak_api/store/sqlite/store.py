@@ -81,6 +81,10 @@ class SQLiteStore(Store):
             raise SetupError(f"Cannot open the database {location}: {error}") from None
         self._patience = PATIENCE_SECONDS
 
+    def size_in_bytes(self) -> int:
+        sql = "SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()"
+        return int(self.query((sql, ()))[0][0])
+
     def await_change(self) -> None:
         time.sleep(_POLL_SECONDS)  # SQLite cannot notify another process
 
