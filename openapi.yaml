@@ -24,7 +24,7 @@ tags:
 - name: Games
   description: Create, find, join, see and play games.
 - name: Tables
-  description: Leave, start or cancel a hosted table, replace a token, erase a name, and play again.
+  description: Leave, start or cancel a table, replace a token, erase a name, and play again.
 - name: Keyrings
   description: Hold many seats and tables under one token, and count their results.
 - name: Events

@@ -25,7 +25,7 @@ from scripts.contract.streams import EVENT_STREAM, NOT_IN_THE_EXPLORER, stream_s
 
 _TAGS = {
     "Games": "Create, find, join, see and play games.",
-    "Tables": "Leave, start or cancel a hosted table, replace a token, erase a name, and play again.",
+    "Tables": "Leave, start or cancel a table, replace a token, erase a name, and play again.",
     "Keyrings": "Hold many seats and tables under one token, and count their results.",
     "Feeds": "Follow many games on one connection.",
     "Events": "Read what has happened, and wait for more.",

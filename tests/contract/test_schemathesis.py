@@ -45,7 +45,9 @@ def without_success(statuses):
 def test_the_documented_command_passes_and_every_operation_succeeds(
     sqlite_db, start_server, tmp_path, seed
 ):
-    server = start_server(sqlite_db, env={"DURAK_STREAM_SECONDS": "0.02"})
+    server = start_server(
+        sqlite_db, env={"DURAK_STREAM_SECONDS": "0.02", "DURAK_NAMES": "erasable"}
+    )
     options = f"--max-examples {sized(3, full=25)} --seed {seed} --no-shrink"
     output = schemathesis(server.url, options, tmp_path)
     assert "✅ Stateful" in output

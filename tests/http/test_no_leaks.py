@@ -27,7 +27,7 @@ from tests.support.sizes import sized
 
 _TIMINGS = re.compile(rb"^durak_\w+_(bucket|sum|created)\b.*\n", re.MULTILINE)
 _HEARTBEAT = b": heartbeat\n\n"
-_WITHOUT_A_BODY = ("free_seat", "start_game", "cancel_game", "create_keyring")
+_WITHOUT_A_BODY = ("free_seat", "erase_name", "start_game", "cancel_game", "create_keyring")
 _REPLACING = ("replace_token", "replace_keyring_token")  # last, since the old token is then void
 _CUT = ("2S", "AS", "KS", "QS", "JS", "10S")  # seat 0 deals
 

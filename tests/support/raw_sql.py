@@ -19,6 +19,7 @@ READ_MODELS = [
         "feeds",
         "deadlines",
         "keyring_stats",
+        "games",
     )
 ]
 

@@ -8,7 +8,7 @@ import httpx
 
 from durak.engine.views import View
 from durak.model.wire import EventJson
-from durak_api.client.connection import Connection
+from durak_api.client.connection import Connection, follow
 from durak_api.client.keyring import Keyring
 from durak_api.client.move_signer import parse_player_key
 from durak_api.client.new_game import new_game_body
@@ -21,7 +21,8 @@ class Client:
     `timeout` is for one try. After `patience` seconds of failures a call raises `Unreachable`,
     or the server's last `ApiError`. With `revision`, listings show the games and rules of up to
     that revision of the rules, and not just the first, and new games get its corrections.
-    `language` is for the rules' sentences.
+    `language` is for the rules' sentences. `client_key` is a trusted backend's secret, from the
+    server's operator.
     """
 
     def __init__(
@@ -33,11 +34,14 @@ class Client:
         transport: httpx.BaseTransport | None = None,
         revision: int | None = None,
         language: str | None = None,
+        client_key: str | None = None,
     ) -> None:
         self._connection = Connection(url, timeout, patience, transport)
         self._revision = revision
         if language is not None:
             self._connection.prefer_language(language)
+        if client_key is not None:
+            self._connection.use_client_key(client_key)
 
     def __enter__(self) -> Self:
         return self
@@ -157,7 +161,7 @@ class Client:
     def follow(self, game_id: str, after: int = 0) -> Iterator[EventJson]:
         """Watch: each event after a version, once and in order, until the game ends."""
         fetch = partial(self._connection.events, game_id, None)
-        return self._connection.follow(game_id, fetch, after)
+        return follow(fetch, lambda: self.view(game_id), after)
 
     def games(
         self,
@@ -179,14 +183,19 @@ class Client:
         }
         return self._connection.pages("/v1/games", None, **query)
 
-    def rules(self, game_id: str | None = None) -> list[dict[str, Any]]:
-        """The rules in force in a game, or the whole catalogue."""
-        return list(
-            self._connection.get("/v1/rules", game=game_id, revision=self._revision)["rules"]
-        )
+    def rules(
+        self, game_id: str | None = None, *, token: str | None = None
+    ) -> list[dict[str, Any]]:
+        """The rules in force in a game, or the whole catalogue. A hidden game needs a `token`."""
+        found = self._connection.get("/v1/rules", token, game=game_id, revision=self._revision)
+        return list(found["rules"])
 
-    def receipt(self, game_id: str, version: int | None = None) -> dict[str, Any]:
-        return dict(self._connection.get(f"/v1/games/{game_id}/receipt", version=version))
+    def receipt(
+        self, game_id: str, version: int | None = None, *, token: str | None = None
+    ) -> dict[str, Any]:
+        """A hidden game needs a player's `token`."""
+        return dict(self._connection.get(f"/v1/games/{game_id}/receipt", token, version=version))
 
-    def record(self, game_id: str) -> dict[str, Any]:
-        return dict(self._connection.get(f"/v1/games/{game_id}/record"))
+    def record(self, game_id: str, *, token: str | None = None) -> dict[str, Any]:
+        """A hidden game needs a player's `token`."""
+        return dict(self._connection.get(f"/v1/games/{game_id}/record", token))

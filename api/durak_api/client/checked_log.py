@@ -45,6 +45,8 @@ class CheckedLog:
         Returns the seat's number in that view, as those events have it.
         """
         with self._lock, _distrusting_malformed_replies():
+            if view.get("closed"):  # it offers no moves, though its events would
+                raise ApiError(409, {"code": "game_closed", "detail": "This game is closed."})
             at = Seen(view["version"], view["hash"])
             self._read_up_to(at)
             for seen in (at, follows or at):

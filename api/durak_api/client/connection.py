@@ -6,11 +6,12 @@ import random
 import re
 import time
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Self
 
 import httpx
 
+from durak.engine.views import View
 from durak.errors import DurakError, InvalidInput
 from durak.model.wire import EventJson
 from durak_api.client.cursor import Cursor, Fetch
@@ -64,6 +65,9 @@ class Connection:
             raise InvalidInput(f"{language!a:.40} is not a language such as ru or ms-MY.")
         self._http.headers["Accept-Language"] = language
 
+    def use_client_key(self, key: str) -> None:
+        self._http.headers["Durak-Client-Key"] = _sendable("client key", key)
+
     def close(self) -> None:
         self._http.close()
 
@@ -107,19 +111,6 @@ class Connection:
             after += len(page["events"])
             if after >= page["version"]:
                 return events, page["version"]
-
-    def follow(self, game_id: str, fetch: Fetch, after: int) -> Iterator[EventJson]:
-        cursor = Cursor(fetch, after)
-        while True:
-            events = cursor.read(LONG_POLL_SECONDS)
-            yield from events
-            if events and events[-1]["type"] == "game_ended":
-                return
-            if not events:
-                view = self.get(f"/v1/games/{game_id}")
-                is_all_read = cursor.is_at(view) or view["version"] < cursor.version == after
-                if view["status"] == "finished" and is_all_read:
-                    return
 
     def read_feed(
         self, path: str, token: str | None, cursor: str | None, wait: float
@@ -189,6 +180,21 @@ class Connection:
                 asked_to_wait + random.uniform(0, min(pause, allowed / 4) if allowed else pause)
             )
             pause = min(pause * 2, 2.0)
+
+
+def follow(fetch: Fetch, fetch_view: Callable[[], View], after: int) -> Iterator[EventJson]:
+    """Each event of a game after a version, until the game ends."""
+    cursor = Cursor(fetch, after)
+    while True:
+        events = cursor.read(LONG_POLL_SECONDS)
+        yield from events
+        if events and events[-1]["type"] == "game_ended":
+            return
+        if not events:
+            view = fetch_view()
+            is_all_read = cursor.is_at(view) or view["version"] < cursor.version == after
+            if view["status"] == "finished" and is_all_read:
+                return
 
 
 def _given(query: Mapping[str, Any]) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from durak.errors import DurakError
 from durak.model.actions import Action, parse_actions
 from durak.model.wire import EventJson
 from durak_api.client.autoplay import play_to_the_end
-from durak_api.client.connection import Connection
+from durak_api.client.connection import Connection, follow
 from durak_api.client.cursor import Cursor
 from durak_api.client.move_signer import PlayerKey
 from durak_api.client.seat_connection import SeatConnection
@@ -61,7 +61,7 @@ class Seat:
 
     def follow(self, after: int = 0) -> Iterator[EventJson]:
         """Each event after a version, once and in order, until the game ends."""
-        return self._seat.connection.follow(self.game_id, self._seat.events, after)
+        return follow(self._seat.events, self._seat.public_view, after)
 
     def cursor(self) -> Cursor:
         """A place at the start of this seat's events, for a loop of your own."""
@@ -96,6 +96,10 @@ class Seat:
     def leave(self) -> None:
         """Free this seat at a hosted table, before the deal."""
         self._seat.leave()
+
+    def erase_name(self) -> View:
+        """Erase this seat's name and reference for good, and return the view without them."""
+        return self._seat.erase_name()
 
     def replace_token(self, *, key: str | None = None) -> str:
         """Get a new token, which this object then uses. The seat's old one stops working."""

@@ -27,7 +27,7 @@ class SeatConnection:
         self.game_id, self.token, self.player_key = game_id, token, player_key
         self.connection = connection.with_own_timeouts()
         self.path = f"/v1/games/{game_id}"
-        self._number = SeatNumber(self.connection, game_id, number, since)
+        self._number = SeatNumber(self.public_view, self._public_events, number, since)
         self._signer = None
         if player_key is not None:
             self._signer = MoveSigner(
@@ -50,6 +50,12 @@ class SeatConnection:
         if version is None:
             return self.note_view(self._fetch_view())
         view: View = self.get("", version=version)
+        return view
+
+    def public_view(self) -> View:
+        view: View = self._as_anyone(
+            lambda token, seat: self.connection.get(self.path, token, seat=seat)
+        )
         return view
 
     def events(self, after: int, wait: float) -> tuple[list[EventJson], int]:
@@ -94,6 +100,11 @@ class SeatConnection:
                 raise
             self.connection.delete(path, self.token)  # an older server does not know the field
 
+    def erase_name(self) -> View:
+        seen_version = self._fetch_view()["version"]  # at which `number` is this seat's
+        path = f"{self.path}/players/{self.number}/name"
+        return self.note_view(self.connection.delete(path, self.token, seen_version=seen_version))
+
     def get(self, route: str, **query: Any) -> Any:
         path = self.path + route
         self._number.catch_up()
@@ -126,6 +137,20 @@ class SeatConnection:
             ),
             lambda reply: self._number.catch_up(reply[1]),
         )
+
+    def _public_events(self, after: int, wait: float) -> tuple[list[EventJson], int]:
+        return self._as_anyone(
+            lambda token, seat: self.connection.events(self.game_id, token, after, wait, seat)
+        )
+
+    def _as_anyone(self, send: Callable[[str | None, int | None], _Reply]) -> _Reply:
+        """Send with no token and no seat, unless the game is hidden from such requests."""
+        try:
+            return send(None, None)
+        except ApiError as error:
+            if error.code != "game_hidden":
+                raise
+        return send(self.token, self._stated_seat())
 
     def _for_this_seat(
         self,

@@ -1,11 +1,12 @@
 """A seat's number, which changes when the host starts a table that has free seats."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from durak.engine.views import View
 from durak.model.wire import EventJson
-from durak_api.client.connection import ApiError, Connection
+from durak_api.client.connection import ApiError
+from durak_api.client.cursor import Fetch
 
 _WHILE_WAITING = ("game_created", "player_joined", "player_left")
 
@@ -17,9 +18,9 @@ class SeatNumber:
     """
 
     def __init__(
-        self, connection: Connection, game_id: str, number: int, since: int | None
+        self, fetch_view: Callable[[], View], fetch: Fetch, number: int, since: int | None
     ) -> None:
-        self._connection, self._game_id = connection, game_id
+        self._fetch_view, self._fetch = fetch_view, fetch
         self.current = self._first = number
         self.since = self._read_to = since
         self._can_change: bool | None = None  # unknown until a view is noted
@@ -49,7 +50,7 @@ class SeatNumber:
         """It asks the server only while the number may change, and `newest` has not been read."""
         with self._lock:
             if self._can_change is None:
-                self.note_view(self._connection.get(f"/v1/games/{self._game_id}"))
+                self.note_view(self._fetch_view())
                 return
             is_read = newest is not None and newest == self._read_to
             if self._can_change and not self._is_final and not is_read:
@@ -72,7 +73,7 @@ class SeatNumber:
         return self._first
 
     def _read_events(self) -> None:
-        events, newest = self._connection.events(self._game_id, None, self.since or 0, 0)
+        events, newest = self._fetch(self.since or 0, 0)
         self.current, self._read_to = self.after(events), newest
         self._is_final = any(event["type"] not in _WHILE_WAITING for event in events)
 

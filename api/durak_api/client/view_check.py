@@ -45,7 +45,8 @@ def evolve_as_seen(state: State | None, event: EventJson, seat: int) -> State:
 
 def false_fields(view: View, state: State, seat: int) -> list[str]:
     """Those that are not as the state has them. A later server may add fields of its own."""
-    ignored = _UP_TO_A_PACK if state.setup.packs else set()
+    ignored = {"name"}  # where names are erasable, the events have pseudonyms
+    ignored |= _UP_TO_A_PACK if state.setup.packs else set()
     return list(_differences(view_of(state, seat), view, "", ignored))
 
 

@@ -12,7 +12,7 @@ from durak_api.http.client_keys import ClientKeys
 from durak_api.http.headers import EVERY_REPLY, EXPOSED, PREFLIGHT
 from durak_api.http.limits import Limits
 from durak_api.http.operation import RouteDependencies, WatchForHangUp
-from durak_api.http.pages import RULE_PACKS, pages
+from durak_api.http.pages import ERASABLE_NAMES, RULE_PACKS, pages
 from durak_api.http.replies import error_reply
 from durak_api.http.routes import (
     audit,
@@ -47,6 +47,7 @@ class DurakFlask(Flask):
             )
         )
         self.config[RULE_PACKS] = service.packs
+        self.config[ERASABLE_NAMES] = settings.has_erasable_names
         self.parts = RouteDependencies(
             service, Limits(settings), ClientKeys(settings), metrics, watch_for_hang_up
         )

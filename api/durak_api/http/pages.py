@@ -33,7 +33,7 @@ from durak_api.http.languages import (
 from durak_api.service.pacing import Pacer, give_way
 from durak_api.service.problems import PROBLEMS, Problem
 
-RULE_PACKS = "RULE_PACKS"  # the key in Flask's config
+RULE_PACKS, ERASABLE_NAMES = "RULE_PACKS", "ERASABLE_NAMES"  # keys in Flask's config
 WEB = Path(__file__).parents[1] / "web"
 # Stated here because Windows looks types up in its registry, which may call .js plain text.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -59,7 +59,7 @@ pages.before_request(give_way)  # a page costs several moves, and far more when 
 
 @pages.get("/")
 def table_page() -> Response:
-    return _page(render_template("table.html"))
+    return _page(render_template("table.html", erasable=current_app.config[ERASABLE_NAMES]))
 
 
 @pages.get("/docs")

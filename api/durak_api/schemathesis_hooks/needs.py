@@ -35,6 +35,7 @@ NEEDS = {
     "get_game": Needs("playing", "seat"),
     "act": Needs("playing", "seat"),  # its body is one of the game's legal actions
     "free_seat": Needs("to_free", "host"),
+    "erase_name": Needs("finished", "seat"),
     "start_game": Needs("to_start", "host"),
     "cancel_game": Needs("to_cancel", "host"),
     "replace_token": Needs("to_replace_token", "seat"),

@@ -51,6 +51,8 @@ export function problemText(problem) {
   const status = problem.status ?? "";
   const known = {
     game_not_found: t("No game has this id."),
+    game_hidden: t("The site’s operator has hidden this game."),
+    game_closed: t("This game has been closed, and cannot go on."),
     rate_limited: t("Too many requests. Wait a minute, and try again."),
     stale_version: t("The game moved on first, so that was not played."),
     body_too_large: t("That text is too long."),

@@ -10,7 +10,7 @@ from durak.model.chance import Chance
 from durak.model.events import Event
 from durak.model.state import State
 from durak_api.audit.format.chain import GENESIS, link
-from durak_api.audit.format.manifest import MANIFEST_FORMAT
+from durak_api.audit.format.manifest import PARTIAL_FORMAT, WHOLE_FORMAT
 from durak_api.audit.format.record import FORMAT_NAME, FORMAT_VERSION, FORMATS, format_of
 from durak_api.audit.format.signing import Receipt, genuine_receipt
 from durak_api.audit.report import CheckFailed, Failure, Finding, Report, UnreadableRecord
@@ -110,7 +110,7 @@ def _readable(record: object) -> Mapping[str, Any]:
     if not isinstance(record, Mapping) or "format" not in record:
         raise UnreadableRecord("This is not a Durak record: it has no format field.")
     stated = record["format"]
-    if stated == MANIFEST_FORMAT:
+    if stated in (WHOLE_FORMAT, PARTIAL_FORMAT):
         raise UnreadableRecord("This is a manifest, not a record: give it with --manifest.")
     if stated not in FORMATS:
         number = re.fullmatch(rf"(?:{FORMAT_NAME}/)?([0-9]{{1,9}})", str(stated))

@@ -90,7 +90,9 @@ def command(
 ) -> None:
     """Write games' signed records as JSON Lines: those that you name, or else all.
 
-    A game must also meet each of --public, --since and --until that you give. Games are written as they stood when the export began. A damaged game is reported and left
+    A game must also meet each of --public, --since and --until that you give.
+
+    Games are written as they stood when the export began. A damaged game is reported and left
     out, and the exit code is then 1. FILE or FOLDER appears only when it is whole. Output that is
     interrupted ends inside a record, which no verifier accepts.
     """

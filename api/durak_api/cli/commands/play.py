@@ -150,6 +150,8 @@ def command(
                 ended, (saved, seat) = saved, seating.rematch(saved, seat)
                 ended.forget()
         except ApiError as error:
+            if error.code == "game_closed":  # or the same command would resume it for ever
+                saved.forget()
             if error.code != "unauthorized" or client.view(saved.game)["round"] is not None:
                 raise
             saved.forget()
@@ -203,7 +205,7 @@ def _play(
             raise
         return False
     record = home() / f"{saved.game}.json"
-    record.write_text(record_text(client.record(saved.game)))
+    record.write_text(record_text(client.record(saved.game, token=seat.token)))
     click.echo(f"\nGo over it with: durak replay '{record}'")
     if view["status"] == "waiting" and view.get("min_players"):
         _tell_player_key(seat)

@@ -5,6 +5,7 @@ from typing import Any
 
 from rich.text import Text
 
+from durak.engine.views import PlayerView
 from durak.model.events import ROUND_OPENINGS
 from durak.model.wire import EventJson
 from durak.rules.chapters.deadlines import ABANDONED_RULE
@@ -36,6 +37,7 @@ class Story:
         self._painter = painter
         self._players: dict[int, str] = {}
         self._as_joined: dict[int, str] = {}  # by the seats' numbers before any early start
+        self._given_names: dict[str, str] = {}  # by the pseudonyms that the events have
         self._bouts, self._in_bout = 0, False
 
     def learn_names(self, events: Iterable[EventJson]) -> None:
@@ -47,6 +49,11 @@ class Story:
             elif event["type"] == "game_started":
                 former_seats = event["data"]["former_seats"]
                 self._players = dict(enumerate(self._as_joined[seat] for seat in former_seats))
+
+    def learn_given_names(self, players: Iterable[PlayerView]) -> None:
+        """From the view after the events learned so far. Those may have only pseudonyms."""
+        for player in players:
+            self._given_names[self._players[player["seat"]]] = player["name"]
 
     def tell(self, event: EventJson) -> None:
         self.learn_names([event])
@@ -148,4 +155,5 @@ class Story:
         return Text.assemble("Durak: ", durak, ". Score: ", Text(", ").join(scores), ".")
 
     def _names(self, *seats: int) -> Text:
-        return names(self._players, seats)
+        shown = {seat: self._given_names.get(name, name) for seat, name in self._players.items()}
+        return names(shown, seats)

@@ -13,6 +13,7 @@ from durak_api.client.seat import Seat
 from durak_api.util.urls import without_credentials
 
 _INVITATION = re.compile("/invitation/([a-z0-9]+)")
+_NO_SEAT = ("rule_violation", "invalid_field", "forbidden", "not_applicable", "game_closed")
 
 
 def link_to(saved: SavedSeat, invitation: str | None = None) -> str:
@@ -67,8 +68,7 @@ def take_seat(client: Client, saved: SavedSeat, resuming: bool) -> Seat:
         )
     except ApiError as error:
         # A 404 may come from the wrong server, so a seat that was ever taken is kept.
-        never_seated = ("rule_violation", "invalid_field", "forbidden", "not_applicable")
-        if error.code in never_seated or (error.status == 404 and not resuming):
+        if error.code in _NO_SEAT or (error.status == 404 and not resuming):
             saved.forget()
         raise
 

@@ -71,6 +71,8 @@ class Session:
         events, was_away = cursor.read(), False
         while True:
             story.learn_names(events)
+            if any(event["type"] == "player_joined" for event in events):
+                story.learn_given_names(seat.view(events[-1]["version"])["players"])
             for event in _worth_telling(events):
                 story.tell(event)
             view = seat.view()
@@ -187,7 +189,7 @@ class Session:
         if not typed:
             return []
         if typed == "rules":
-            for rule in self._client.rules(view["id"]):
+            for rule in self._client.rules(view["id"], token=self._seat.token):
                 self._painter.say("- ", printable(rule["sentence"]))
             return []
         if typed == RESIGN and ask(_resign_question(view)) not in ("y", "yes"):
