@@ -52,7 +52,7 @@ def test_a_key_lifts_the_cap_on_one_clients_streams_but_not_the_servers(start_ap
         ]
 
 
-@pytest.mark.parametrize("wrong", [b"", b"first", b"FIRST-SECRET", KEYS.encode(), b"\xff\xfe"])
+@pytest.mark.parametrize("wrong", ["", "first", "FIRST-SECRET", KEYS])
 def test_a_wrong_key_is_refused_on_any_route_and_not_echoed(start_api, wrong):
     api = start_api(client_keys=KEYS)
     for method, path in (("POST", "/v1/games"), ("GET", "/v1/presets")):
@@ -110,6 +110,7 @@ def test_the_python_client_sends_its_key_and_no_log_line_has_one(db, start_serve
     assert error.value.code == "wrong_client_key"
     with Http(server.url) as http:
         metrics = http.get("/metrics").text
+        problem(http.get("/healthz", headers={"Durak-Client-Key": b"\xff"}), 403, "wrong_client_key")
     server.stop()
     assert '"status":403' in server.log.read_text().replace(" ", "")
     assert "secret" not in server.log.read_text() + metrics + repr(Settings.from_env(env))

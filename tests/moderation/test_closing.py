@@ -76,7 +76,7 @@ def test_a_closed_table_seats_nobody_and_stores_no_refusal(db, api):
 
 
 def test_bots_stop_without_complaint(db, api, caplog):
-    table = api.create(rules={"points_to_win": 100})
+    table = api.create(rules={"points_to_win": 25})
     table.join(bot="random"), table.join(bot="random")
     eventually(lambda: table.view()["version"] > 30)
     moderate(db, "close", table.id)

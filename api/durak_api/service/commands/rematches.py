@@ -2,7 +2,8 @@
 
 Its id and secret follow from the old game's secret. So all who ask get the same table, on any
 server, and its commitment can be seen before anyone gives entropy. A rematch that everyone has
-left is cancelled, and the next attempt follows from that one's secret in the same way.
+left, or that was closed before its deal, is cancelled. The next attempt follows from that one's
+secret in the same way.
 """
 
 import hmac
@@ -93,6 +94,9 @@ class Rematches:
                     return self._tables.seat(
                         game, admit, True, authorization, request, reference, scope, was_erasable
                     )
+            except Problem as refusal:
+                if refusal.code != "game_closed" or not _is_cancelled(game.history):
+                    raise
             except Diverged:
                 self._cache.drop(game)
                 raise
