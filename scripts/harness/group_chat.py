@@ -1,6 +1,7 @@
 """The chat bot in the docs as a process, for the tests and the benchmark to run as it stands."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -25,10 +26,11 @@ def edited(source: str, old: str, new: str) -> str:
 class GroupChat:
     """The chat service's side of the bot. Leaving the block kills the bot."""
 
-    def __init__(self, source: str, folder: Path) -> None:
+    def __init__(self, source: str, folder: Path, client_key: str = "") -> None:
         self._process = subprocess.Popen(
             [sys.executable, "-c", source],
             cwd=folder,
+            env={**os.environ, "DURAK_CLIENT_KEY": client_key},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,

@@ -11,6 +11,7 @@ from durak_api.application.events import DurakEvent, game_event
 from durak_api.audit.format.chain import chained
 from durak_api.service.access.tokens import token_hash
 from durak_api.store import open_store
+from durak_api.store.read_models.game_statuses import note_status
 from durak_api.util.times import format_time, now_ms
 
 _TAKES_BETWEEN_DEFENSES = 85  # a hundred in a row would draw the round
@@ -52,6 +53,8 @@ def store_game(db: str, game: Game) -> str:
     store_events(
         db, (game_event(game_id, entry, secrets_at.get(entry.version)) for entry in entries)
     )
+    with open_store(db) as store:
+        store.execute([note_status(game_id, state_of(game).status, now_ms())])
     return game_id
 
 

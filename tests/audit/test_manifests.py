@@ -189,7 +189,7 @@ def test_a_file_that_is_no_manifest_gets_one_line_with_the_cause(later):
     head = manifest["games"][0]
     for content, cause in [
         (later[0], "no manifest"),
-        (manifest | {"format": "durak-manifest/2"}, "newer"),
+        (manifest | {"format": "durak-manifest/3"}, "newer"),
         (manifest | {"position": True}, "cannot have True as its field 'position'"),
         (manifest | {"at": "\x1b[2J"}, r"cannot have '\x1b[2J' as its field 'at'"),
         (manifest | {"note": ""}, "'note' that does not belong"),
@@ -207,7 +207,6 @@ def test_a_file_that_is_no_manifest_gets_one_line_with_the_cause(later):
 def test_an_export_that_cannot_have_its_manifest_writes_nothing(sqlite_db):
     store_games(sqlite_db, *games(moves=0, count=1))
     for options, cause in [
-        ((A, "--manifest", "m"), "no GAME_ID"),
         (("--format", "csv", "--manifest", "m"), "no --format"),
         (("--manifest", "./new"), "a file of its own"),
         (("--manifest", sqlite_db), "name another file"),

@@ -9,6 +9,7 @@ from durak_api import verify
 from scripts.harness.group_chat import GroupChat, documented_bot
 from tests.support.api import Http
 from tests.support.hosting import bearer, listed
+from tests.support.moderation import moderate
 
 CHAT = "chat-7"
 
@@ -100,6 +101,28 @@ def test_it_reports_a_refused_table_and_keeps_listening(start_server, sqlite_db,
         chat.send("another chat", "cem", "/join")
         start_with(chat, "ann", "bob")
         assert [message["to"] for message in islice(chat.messages(), 3)] == ["cem", "ann", "bob"]
+
+
+def test_with_a_key_it_serves_more_chats_than_the_default_limits_allow(
+    start_server, sqlite_db, tmp_path
+):
+    env = {"DURAK_RATE_LIMIT": "on", "DURAK_CLIENT_KEYS": "secret", "DURAK_CREATE": "nobody"}
+    server = start_server(sqlite_db, env=env | {"DURAK_NAMES": "erasable"})
+    with (
+        GroupChat(documented_bot(server.url), tmp_path, "secret") as chat,
+        Http(server.url) as http,
+    ):
+        for number in range(190):  # a minute allows 60 games and 180 joins
+            chat.send(f"chat {number}", "cem", "/join")
+        start_with(chat, "ann", "bob")
+        assert next(chat.messages())["text"].startswith("Table: ")
+        [entry] = listed(http, bearer((tmp_path / "keyring").read_text()), reference="ann")
+        moderate(sqlite_db, "erase", entry["id"], 0)
+        moderate(sqlite_db, "erase", entry["id"], 1)
+        ring = bearer((tmp_path / "keyring").read_text())
+        http.post(f"/v1/games/{entry['id']}/actions?seat=0", json={"type": "resign"}, headers=ring)
+        start_with(chat, "dee", "eli")  # it has outlived a game whose players were erased
+        assert next(m for m in chat.messages() if m["to"] == "dee")["text"].startswith("Table: ")
 
 
 def test_a_private_chat_with_a_players_id_does_not_start_their_table(source, tmp_path):

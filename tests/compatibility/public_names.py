@@ -109,13 +109,19 @@ def commands(command=main, path="durak"):
     return found
 
 
+def _takes_as_many(old, new):
+    return new == old or (old, new) == (1, -1)  # click's -1 is any number of arguments
+
+
 def lost_inputs(released, todays):
     """The ways in which a command line that suited the release may be refused today."""
     for name, old in released.items():
         new = todays.get(name)
         if new is None:
             yield f"{name} is gone"
-        elif new["values"] != old["values"] or (old["repeats"] and not new["repeats"]):
+        elif not _takes_as_many(old["values"], new["values"]) or (
+            old["repeats"] and not new["repeats"]
+        ):
             yield f"{name} takes another number of values"
         elif new["choices"] and not (old["choices"] and set(old["choices"]) <= set(new["choices"])):
             yield f"{name} has lost a choice"

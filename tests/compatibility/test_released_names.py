@@ -55,6 +55,7 @@ def test_a_changed_signature_is_caught(todays, lost):
         ({"choices": ["csv", "record", "xml"]}, []),
         ({"choices": ["csv"]}, ["--format has lost a choice"]),
         ({"values": 0}, ["--format takes another number of values"]),
+        ({"values": 2}, ["--format takes another number of values"]),
         ({"required": True}, ["--format is now required"]),
     ],
 )

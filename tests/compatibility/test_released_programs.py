@@ -5,6 +5,7 @@ import sys
 from tests.compatibility.games import finished_games, resigned, unfinished_games
 from tests.support import self_running
 from tests.support.js_verifier import js_reports
+from tests.support.moderation import moderate
 from tests.support.records import first, forged
 
 
@@ -25,6 +26,24 @@ def test_the_released_verifier_accepts_todays_records(release, checked):
     receipts = [tables[0].read("/receipt", version=20)]
     [report] = js_reports(records[:1], release / "verifier", receipts=receipts)
     assert "receipt" in {finding["check"] for finding in report["proved"]}
+
+
+def test_released_programs_play_and_verify_where_names_are_erasable(
+    release, start_checked, start_server, sqlite_db
+):
+    server = start_server(sqlite_db, env={"DURAK_NAMES": "erasable"})
+    command = [sys.executable, "-B", release / "play.py", server.url]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert "Winners: [" in done.stdout, done.stderr
+
+    with start_checked(names="erasable") as api:
+        table = resigned(api)
+        record = table.get("/record").content
+        moderate(sqlite_db, "erase", table.id, 0)
+        moderate(sqlite_db, "hide", table.id)
+        assert table.get("/record", 0).content == record and table.view(0)["players"]
+    [report] = js_reports([record], release / "verifier")
+    assert report["failure"] is None
 
 
 def test_the_released_verifier_rejects_todays_records_once_tampered_with(release, checked):

@@ -110,7 +110,9 @@ def test_the_python_client_sends_its_key_and_no_log_line_has_one(db, start_serve
     assert error.value.code == "wrong_client_key"
     with Http(server.url) as http:
         metrics = http.get("/metrics").text
-        problem(http.get("/healthz", headers={"Durak-Client-Key": b"\xff"}), 403, "wrong_client_key")
+        problem(
+            http.get("/healthz", headers={"Durak-Client-Key": b"\xff"}), 403, "wrong_client_key"
+        )
     server.stop()
     assert '"status":403' in server.log.read_text().replace(" ", "")
     assert "secret" not in server.log.read_text() + metrics + repr(Settings.from_env(env))

@@ -111,8 +111,8 @@ def test_waiting_clients_cost_no_queries_and_share_one_when_another_server_moves
     with ThreadPoolExecutor(20) as threads:
         polls = [threads.submit(table.through(here).events, after=7, wait=60) for _ in range(20)]
         eventually(lambda: (log := here.service.cache.find(table.id)) and log.waiters == 20)
-        one_look = [(table.id,), (f"{table.id}/tokens",)]
+        one_look = [(table.id,), (f"{table.id}/moderation",), (f"{table.id}/tokens",)]
         assert sorted(reads) == sorted(one_look * 20)
         played = table.act(0, "attack 6C")["events"]
         assert [poll.result(20) for poll in polls] == [played] * 20
-    assert reads[40:] == one_look
+    assert reads[60:] == one_look

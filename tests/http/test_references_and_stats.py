@@ -196,7 +196,7 @@ def test_the_migration_counts_the_games_that_a_store_has_already(db, tmp_path):
 
 def as_format_2(db):
     """No keyring in the released fixture has played a round to its end."""
-    for table in ("deadlines", "references", "keyring_stats"):
+    for table in ("deadlines", "references", "keyring_stats", "names", "games"):
         sql(db, f"DROP TABLE durak_{table}")
     for column in ("reference", "table_reference"):
         sql(db, f"DROP INDEX durak_keyring_seats_by_{column}")
