@@ -1,34 +1,13 @@
-"""The page behind a real nginx with TLS, configured by the block in the docs."""
+"""The page behind a real nginx with TLS, with the site in docs/deploy."""
 
 import re
-import shutil
-import ssl
-import subprocess
 
-import httpx
 import pytest
 from playwright.sync_api import expect
 
-from scripts.generate import ROOT
-from scripts.harness.server import free_port
 from tests.browser.visitor import PLAIN_HOST, against_script
 from tests.support.api import KNOWN_DEAL, Http
-from tests.support.needs import need
-from tests.support.together import eventually
-
-CONFIGURATION = """
-daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
-http {{
-    access_log off;
-    client_body_temp_path tmp; proxy_temp_path tmp;
-    fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp;
-    server {{
-        listen 127.0.0.1:{port} ssl;
-        ssl_certificate certificate.pem; ssl_certificate_key key.pem;
-        {locations}
-    }}
-}}
-"""
+from tests.support.deployment import DEPLOY, Site
 
 
 @pytest.fixture
@@ -39,35 +18,12 @@ def server(start_server, sqlite_db):
 
 @pytest.fixture
 def proxied(server, tmp_path):
-    """A client of nginx that trusts only its certificate."""
-    nginx = need(shutil.which("nginx") or shutil.which("/usr/sbin/nginx"), "nginx")
-    certify = (
-        "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out certificate.pem -subj /CN=durak "
-        "-addext subjectAltName=IP:127.0.0.1"
-    )
-    openssl = [need(shutil.which("openssl"), "OpenSSL"), *certify.split()]
-    subprocess.run(openssl, cwd=tmp_path, check=True, capture_output=True, timeout=60)
-    manual, port = (ROOT / "docs/operations.md").read_text("utf-8"), free_port()
-    [locations] = re.findall(r"```nginx\n(.*?)```", manual, re.DOTALL)
-    locations = locations.replace("http://127.0.0.1:8000", server.url)
-    (tmp_path / "nginx.conf").write_text(CONFIGURATION.format(port=port, locations=locations))
-    trust = ssl.create_default_context(cafile=tmp_path / "certificate.pem")
-
-    def answers():
-        try:
-            return client.get("/healthz").is_success
-        except httpx.ConnectError:
-            return False
-
-    with (
-        subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as process,
-        httpx.Client(base_url=f"https://127.0.0.1:{port}", verify=trust, trust_env=False) as client,
-    ):
-        try:
-            eventually(answers, 30)
-            yield client
-        finally:
-            process.terminate()
+    site = Site(tmp_path / "machine", server_port=server.port)
+    site.certify()
+    enabled = site.root / "etc/nginx/sites-enabled/durak"
+    enabled.write_text(site.moved((DEPLOY / "nginx.conf").read_text()))
+    with site.running_nginx() as client:
+        yield client
 
 
 def test_a_signed_game_is_played_watched_replayed_and_verified(new_visitor, server, proxied):

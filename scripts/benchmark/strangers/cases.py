@@ -91,9 +91,8 @@ def _commands(games: HeavyGames) -> Iterator[Case]:
     yield Case("see a rematch", _each("GET {}/rematch", games.ended))
     yield Case("join a rematch", _each("POST {}/rematch", games.ended), (201, 409))
     yield Case("replace a much replaced token", _each("POST {}/token", [games.retokened]))
-    yield Case(
-        "erase a name", _each("DELETE {}/players/0/name", [*games.ended, games.long]), (409,)
-    )
+    erasures = _each("DELETE {}/players/1/name", games.ended)
+    yield Case("erase a name", erasures + _each("DELETE {}/players/0/name", [games.long]), (409,))
     yield Case("make keyrings", [request("POST /v1/keyrings")], (201,))
     yield Case(
         "replace no keyring's token", [request("POST /v1/keyring/token", "k" * 8000)], (401,)
