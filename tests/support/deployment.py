@@ -47,9 +47,9 @@ class Site:
             "0.0.0.0": "127.0.0.1",
             "listen 80": f"listen 127.0.0.1:{self.http_port}",
             "listen 443": f"listen 127.0.0.1:{self.https_port}",
-            " -o durak -g durak": "",
+            "-o durak -g durak": "",
         }.items():
-            text = re.sub(rf"{re.escape(old)}\b", new, text)
+            text = re.sub(rf"(?<![0-9]){re.escape(old)}\b", new, text)
         return _SYSTEM_PATH.sub(lambda found: f"{self.root}{found[0]}", text)
 
     def certify(self):
