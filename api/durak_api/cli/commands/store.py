@@ -50,7 +50,7 @@ def copy(source: str, target: str) -> None:
 @command.command()
 @db_option
 def rebuild(db: str | None) -> None:
-    """Make the lists, feeds, statistics, deadlines and bots' turns agree with the log.
+    """Make the lists, feeds, statistics, deadlines, statuses and bots' turns agree with the log.
 
     Servers can keep running. All repairs are one transaction, so an interrupted rebuild changes
     nothing. Exits with 1 if a game is damaged, and so is left out.
