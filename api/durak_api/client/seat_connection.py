@@ -12,6 +12,7 @@ from durak_api.client.move_signer import MoveSigner, PlayerKey
 from durak_api.client.seat_number import SeatNumber
 
 _Reply = TypeVar("_Reply")
+_ANY_SEAT = (None, *range(6))
 
 
 class SeatConnection:
@@ -144,13 +145,18 @@ class SeatConnection:
         )
 
     def _as_anyone(self, send: Callable[[str | None, int | None], _Reply]) -> _Reply:
-        """Send with no token and no seat, unless the game is hidden from such requests."""
-        try:
-            return send(None, None)
-        except ApiError as error:
-            if error.code != "game_hidden":
-                raise
-        return send(self.token, self._stated_seat())
+        """For what any reader is shown, so it must not depend on this seat's number.
+
+        A hidden game needs the token, and a keyring with several seats must then name any of them.
+        """
+        for token, seat in ((None, None), *((self.token, seat) for seat in _ANY_SEAT)):
+            try:
+                return send(token, seat)
+            except ApiError as error:
+                if error.code not in ("game_hidden", "ambiguous_seat", "forbidden"):
+                    raise
+                refusal = error
+        raise refusal
 
     def _for_this_seat(
         self,
