@@ -1900,7 +1900,9 @@ paths:
       summary: Erase your seat's name and its `reference`, for good.
       description: Views and lists then show the pseudonym that the log has, and the record does not change.
         That needs a name which was given while the server had `erasable_names`. Other games keep theirs,
-        rematches included. A repeat changes nothing. The reply is the seat's view.
+        rematches included. The reply is the seat's view. With a keyring, send `seen_version` or an `Idempotency-Key`,
+        so that a late repeat cannot erase whoever has the seat by then. With `seen_version` it can also
+        erase the reference of someone who has left, and then gets a spectator's view.
       security:
       - seat: []
       - keyring: []
@@ -1928,6 +1930,13 @@ paths:
           type: integer
           minimum: 1
           maximum: 2147483647
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: 'Makes a retry safe: a repeat gets the first outcome.'
+        schema:
+          type: string
+          pattern: ^[!-~]{1,255}$
       responses:
         '200':
           description: A game as the caller may see it.
@@ -2030,7 +2039,8 @@ paths:
                 game_not_found:
                   $ref: '#/components/examples/game_not_found'
         '409':
-          description: The game has moved on (`stale_version`). The name cannot be erased (`name_not_erasable`).
+          description: The game has moved on (`stale_version`). Idempotency key reused (`idempotency_key_reused`).
+            The name cannot be erased (`name_not_erasable`).
           content:
             application/problem+json:
               schema:
@@ -2040,6 +2050,8 @@ paths:
                   $ref: '#/components/examples/name_not_erasable'
                 stale_version:
                   $ref: '#/components/examples/stale_version'
+                idempotency_key_reused:
+                  $ref: '#/components/examples/idempotency_key_reused'
         '410':
           description: The game is hidden (`game_hidden`).
           content:

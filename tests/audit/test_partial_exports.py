@@ -61,7 +61,11 @@ def test_each_way_of_choosing_games_and_what_the_verifier_says_of_it(db, games):
         ([d, b, d], [b, d], "complete for the games that the exporter named,"),
         (["--since", "2026-05-02", "--until", "2026-05-04"], [b, c], "and before 2026-05-04T00"),
         (["--since", "2026-05-04T02:00:01+02:00"], [e], "at or after 2026-05-04T00:00:01.000Z"),
-        (["--public", "--until", "2026-05-05", e, d, c, b], [c], "named, and that were not hidden"),
+        (
+            ["--public", "--until", "2026-05-05", f"{c.upper()}\r"],
+            [c],
+            "named, and that were not hidden",
+        ),
         (["--until", "2020-01-01"], [], "created before 2020-01-01"),
     ]:
         assert exported(db, *options) == expected
@@ -75,7 +79,7 @@ def test_tables_take_the_same_choice_and_a_named_game_that_is_left_out_is_report
     result = export(db, "--public", "--format", "csv", "-o", "tables", *games[:3])
     with Path("tables/games.csv").open(encoding="utf-8-sig") as file:
         assert [row["game"] for row in csv.DictReader(file)] == [games[0], games[2]]
-    assert re.findall("Game (.*) is left out", result.output) == [games[1]]
+    assert (result.exit_code, re.findall("Game (.*) is left out", result.output)) == (1, [games[1]])
 
 
 @on_one_store

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from durak_api import ApiError, Client
+from durak_api.http.client_keys import ClientKeys
 from durak_api.settings import Settings, SetupError
 from tests.support.api import Http, on_one_store, problem
 from tests.support.cli import durak_process
@@ -52,13 +53,24 @@ def test_a_key_lifts_the_cap_on_one_clients_streams_but_not_the_servers(start_ap
         ]
 
 
-@pytest.mark.parametrize("wrong", ["", "first", "FIRST-SECRET", KEYS])
+@pytest.mark.parametrize("wrong", ["first", "FIRST-SECRET", KEYS])
 def test_a_wrong_key_is_refused_on_any_route_and_not_echoed(start_api, wrong):
     api = start_api(client_keys=KEYS)
     for method, path in (("POST", "/v1/games"), ("GET", "/v1/presets")):
         reply = api.request(method, path, headers={"Durak-Client-Key": wrong})
         assert "first" not in str(problem(reply, 403, "wrong_client_key")).lower()
     assert api.service.store.count_games() == 0
+
+
+def test_an_empty_key_is_no_key(start_api):
+    api = start_api(client_keys=KEYS, create="nobody")
+    problem(api.post("/v1/games", headers={"Durak-Client-Key": ""}), 403, "creation_barred")
+
+
+@pytest.mark.parametrize("keys", ["one two", "one;two", '"one"', "'one'", "öne"])
+def test_keys_that_were_not_written_as_meant_are_refused(db, keys):
+    with pytest.raises(SetupError, match="commas between them"):
+        ClientKeys(Settings(db=db, client_keys=keys))
 
 
 def test_a_server_with_no_keys_ignores_the_header_and_trusts_nobody(start_api):
@@ -91,9 +103,17 @@ def test_who_may_create_games_and_rematches(start_api, who, allowed):
         created = api.post("/v1/games", json={"visibility": visibility})
         rematch = api.post(f"{table.url}/rematch", headers=table.auth(0))
         if visibility in allowed:
-            assert (created.status_code, rematch.status_code) == (201, 201)
+            assert (
+                created.json()["visibility"] == rematch.json()["game"]["visibility"] == visibility
+            )
             continue
-        problem(created, 403, "creation_barred"), problem(rematch, 403, "creation_barred")
+        assert ("Make it unlisted" in problem(created, 403, "creation_barred")["detail"]) == bool(
+            allowed
+        )
+        if allowed:
+            assert rematch.json()["game"]["visibility"] == "unlisted"
+            continue
+        problem(rematch, 403, "creation_barred")
         assert table.read("/rematch", 0)["game"] is None
         assert backend.post(f"{table.url}/rematch", headers=table.auth(1)).status_code == 201
         assert api.post(f"{table.url}/rematch", headers=table.auth(0)).status_code == 201

@@ -45,6 +45,7 @@ def test_a_signing_seat_erases_its_name_and_plays_a_hidden_game_to_its_end(serve
     assert client.rules(game["id"], token=seat.token)
     with pytest.raises(ApiError, match="game_hidden"):
         client.record(game["id"])
+    assert "If the game is hidden" in durak("verify", f"{server.url}/#/game/{game['id']}").output
 
 
 def test_a_keyrings_seats_follow_an_early_start_in_a_hidden_game(server, client):

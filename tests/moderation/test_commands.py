@@ -38,15 +38,18 @@ def test_the_log_lists_each_decision_once_with_its_reason(db, start_api):
     assert moderate(db, "log") == ""
     assert "is now hidden" in moderate(db, "hide", one.id, "--reason", "Abuse, report 12")
     assert "was hidden already" in moderate(db, "hide", one.id)
-    assert "is now closed" in moderate(db, "close", other.id)
+    assert "is now closed" in moderate(
+        db, "close", f" https://x.example/#/game/{other.id}/invitation/abc"
+    )
     assert "was closed already" in moderate(db, "close", other.id)
     assert "was not hidden" in moderate(db, "show", other.id)
     moderate(db, "erase", one.id, 1, "--reason", "Жалоба")
-    moderate(db, "show", one.id)
+    moderate(db, "show", one.id.upper())
+    pseudonym = one.view()["players"][1]["name"]
     assert [line.split("  ", 1)[1] for line in moderate(db, "log").splitlines()] == [
         f"{one.id}  hidden by the operator: Abuse, report 12",
         f"{other.id}  closed by the operator",
-        f"{one.id}  name erased at seat 1 by the operator: Жалоба",
+        f"{one.id}  name erased at seat 1 ({pseudonym}) by the operator: Жалоба",
         f"{one.id}  shown by the operator",
     ]
     assert [each["decision"] for each in decisions(db, other.id)] == ["game_closed"]
@@ -76,8 +79,8 @@ def test_a_reason_cannot_quote_what_may_be_erased(db, start_api):
     ("arguments", "cause"),
     [
         (["hide", "0" * 32], "has no game 000"),
-        (["close", "GAME/moderation"], "has no game"),
-        (["log", "nonsense"], "has no game nonsense"),
+        (["close", "GAME0"], "32 hexadecimal digits"),
+        (["log", "0123abcd"], "32 hexadecimal digits"),
         (["erase", "GAME", "1"], "Nobody has seat 1"),
         (["erase", "GAME", "6"], "not in the range"),
         (["erase", "GAME"], "Give GAME_ID and SEAT, or else --name"),

@@ -263,6 +263,42 @@ def test_someone_who_left_and_came_back_is_erased_from_both_visits(db, api):
 
 
 @on_one_store
+@pytest.mark.parametrize("is_erased_already", [False, True])
+def test_a_late_repeat_does_not_erase_whoever_has_the_seat_by_then(api, is_erased_already):
+    ring, table = keyring(api), hosted(api, visibility="public")
+    seen = join_with(ring, table, NAME, reference=REFERENCE)["game"]["version"]
+    keyed = ring | {"Idempotency-Key": "once"}
+    if is_erased_already:
+        erase(table, 0)
+    assert erase(table, 0, keyed).json()["you"]["seat"] == 0
+    free(table, 0, ring)
+    join_with(ring, table, "Bo", reference="member-bo")
+    assert erase(table, 0, keyed).json() == table.view()
+    problem(erase(table, 0, ring, seen_version=seen), 409, "stale_version")
+    problem(erase(table, 0, keyed, seen_version=seen), 409, "idempotency_key_reused")
+    assert (names_in(table.view()), listed(api, ring)[0]["reference"]) == (["Bo"], "member-bo")
+
+
+def test_the_reference_of_someone_who_left_is_erased_by_the_keyring_or_the_operator(db, api):
+    ring, tables = keyring(api), [hosted(api, visibility="public") for _ in range(2)]
+    for table in tables:
+        join_with(ring, table, NAME, reference=REFERENCE)
+        free(table, 0, table.auth(0))
+        join_with(ring, table, "Bo", reference="member-bo")
+    left = next(event for event in whole_feed(api, ring) if event["type"] == "player_left")
+    when = {"seen_version": left["version"] - 1}
+    problem(erase(tables[0], left["seat"], keyring(api), **when), 409, "stale_version")
+    assert erase(tables[0], left["seat"], ring, **when).json()["you"] is None
+
+    [found] = map(json.loads, moderate(db, "find", REFERENCE, "--json").splitlines())
+    assert (found["game"], found["seat"]) == (tables[1].id, None)
+    assert "the reference is erased" in moderate(db, "erase", "--name", found["name"])
+    assert traces(every_row(db) + json.dumps(whole_feed(api, ring))) == []
+    assert [(names_in(e), e["reference"]) for e in listed(api, ring)] == [(["Bo"], "member-bo")] * 2
+    require_clean_audit(db)
+
+
+@on_one_store
 def test_a_name_in_the_log_cannot_be_erased_though_its_reference_is(db, start_api):
     earlier = start_api()
     ring, table = keyring(earlier), earlier.create()

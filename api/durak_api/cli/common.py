@@ -1,5 +1,6 @@
 """What the subcommands share: options, and errors as one line."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -26,6 +27,13 @@ rule_pack_option = click.option(
     multiple=True,
     help="Load a pack of house rules, by its module's name or its .py file. May be repeated.",
 )
+
+
+def game_id_in(text: str) -> str:
+    """As people paste it: alone or in a link, and in either case. It is a click type."""
+    if found := re.search(r"(?<![0-9a-z])[0-9a-f]{32}(?![0-9a-z])", text.lower()):
+        return found[0]
+    raise ValueError(f"{text!a:.60} has no whole game id, which is 32 hexadecimal digits.")
 
 
 @contextmanager

@@ -19,6 +19,7 @@ from durak_api.audit.report import UnreadableRecord
 from durak_api.client.http_client import checked_url, http_client, who_answered
 from durak_api.util.urls import shown_url
 
+_HIDDEN = " If the game is hidden, one of its players must download the record."
 _GAME_LINK = re.compile(
     r"(?P<server>https?://[^#?]+?)/?(?:/v1/games/|#/[a-z]+/)(?P<game>[0-9a-f]{32})(?:[/?].*)?"
 )
@@ -119,7 +120,8 @@ def _fetched(address: str) -> Iterator[io.RawIOBase]:
         ):
             if reply.status_code != 200:
                 status = f"{reply.status_code} {reply.reason_phrase}"
-                raise UnreadableRecord(f"{who_answered(reply, address)} answered {status}.")
+                why = _HIDDEN if reply.status_code == 410 else ""
+                raise UnreadableRecord(f"{who_answered(reply, address)} answered {status}.{why}")
             yield _Body(reply.iter_bytes(io.DEFAULT_BUFFER_SIZE))
     except InvalidInput as error:
         raise UnreadableRecord(str(error)) from None

@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import re
 
 from flask import Request
 
@@ -9,35 +10,36 @@ from durak_api.service.problems import Problem
 from durak_api.settings import Settings, SetupError, variable
 
 HEADER = "Durak-Client-Key"
+_NOT_IN_A_KEY = re.compile("[^!-~]|[\"';]")
 
 
 class ClientKeys:
     def __init__(self, settings: Settings) -> None:
         keys = settings.client_key_list
-        if not all(key.isascii() and key.isprintable() for key in keys):
-            raise SetupError(f"{variable('client_keys')} may hold only printable ASCII.")
+        if any(map(_NOT_IN_A_KEY.search, keys)):
+            raise SetupError(
+                f"{variable('client_keys')} may hold only ASCII keys with commas between them. "
+                "A key has no space, quote or semicolon."
+            )
         self._digests = list(map(_digest, keys))
         self._who_may_create = settings.create.lower()
 
     def is_trusted(self, request: Request) -> bool:
-        """Raises for a wrong key. A server that has no keys ignores the header."""
-        sent = request.headers.get(HEADER) if self._digests else None
-        if sent is None:
+        """Raises for a wrong key. An empty one is none, and a server with no keys ignores any."""
+        sent = request.headers.get(HEADER, "").strip() if self._digests else ""
+        if not sent:
             return False
         # Digests have one length and every key is tried, so the time taken tells nothing.
-        offered = _digest(sent.strip())
+        offered = _digest(sent)
         matches = [hmac.compare_digest(offered, digest) for digest in self._digests]
         if not any(matches):
             raise Problem("wrong_client_key", f"The {HEADER} header holds no key of this server.")
         return True
 
-    def require_open_to_all(self, visibility: str) -> None:
-        """Raise unless a request with no key may create such a game."""
-        if self._who_may_create == "nobody":
-            raise Problem("creation_barred", "Only this server's own backends may create games.")
-        if self._who_may_create == "unlisted" and visibility == "public":
-            detail = "Only this server's own backends may create public games. Make it unlisted."
-            raise Problem("creation_barred", detail)
+    def is_open_to_all(self, visibility: str) -> bool:
+        """Whether a request with no key may create such a game."""
+        who = self._who_may_create
+        return who == "anyone" or (who == "unlisted" and visibility == "unlisted")
 
 
 def _digest(key: str) -> bytes:

@@ -98,10 +98,14 @@ class Call:
         assert self.caller is not None
         return self.service.access.authorization(self.game, self.caller, self.seat)
 
+    def may_create(self, visibility: str) -> bool:
+        return self.is_trusted or self.parts.client_keys.is_open_to_all(visibility)
+
     def admit_new_game(self, visibility: str) -> None:
         """Raise if the caller may not create such a game, or has created too many."""
-        if not self.is_trusted:
-            self.parts.client_keys.require_open_to_all(visibility)
+        if not self.may_create(visibility):
+            what = "public games. Make it unlisted" if self.may_create("unlisted") else "games"
+            raise Problem("creation_barred", f"Only this server's own backends may create {what}.")
         self.limits.count("create", self.client)
 
     def visible_game(self, game_id: str, *, fresh: bool) -> CachedGame:

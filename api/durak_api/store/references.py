@@ -41,6 +41,12 @@ def references_in(store: Store, game: str, keyring: str) -> dict[int, str]:
     return dict(store.query((sql, (game, keyring))))
 
 
+def references_of(store: Store, game: str) -> list[Reference]:
+    """Every keyring's, newest first."""
+    sql = "SELECT id, since, keyring, reference FROM durak_references WHERE id = ? ORDER BY 2 DESC"
+    return [Reference(*row) for row in store.query((sql, (game,)))]
+
+
 def all_references(store: Store) -> Iterator[list[Reference]]:
     """A page at a time."""
     if store.format() >= SINCE_FORMAT:

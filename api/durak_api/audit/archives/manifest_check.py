@@ -44,6 +44,8 @@ class ManifestCheck:
                 if self.is_first_sight(head.game):
                     how = "" if head.version else " as damaged in the store"
                     detail = f"{name} lists it{how}, and the archive has no record of it."
+                    if check == "extends" and self._own and self._own.covers != EVERY_GAME:
+                        detail += f" It covers only {self._own.covers.in_words()}."
                     yield Report(head.game, 0, Failure(None, check, detail))
 
     def proved(self) -> list[Finding]:

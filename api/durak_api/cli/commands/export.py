@@ -13,7 +13,7 @@ from durak_api.audit.format.signing import Signer
 from durak_api.audit.tables import csv_files
 from durak_api.audit.tables.columns import TABLES, Row
 from durak_api.audit.tables.rows import rows_of
-from durak_api.cli.common import db_option, key_file_option, one_line_errors
+from durak_api.cli.common import db_option, game_id_in, key_file_option, one_line_errors
 from durak_api.cli.export_output import (
     is_same_output,
     is_standard_output,
@@ -41,7 +41,7 @@ def _moment(context: click.Context, option: click.Parameter, text: str | None) -
 
 
 @click.command("export")
-@click.argument("game_ids", metavar="[GAME_ID]...", nargs=-1)
+@click.argument("game_ids", metavar="[GAME_ID]...", nargs=-1, type=game_id_in)
 @click.option("--public", is_flag=True, help="Only public games that are not hidden.")
 @click.option(
     "--since",
@@ -92,9 +92,10 @@ def command(
 
     A game must also meet each of --public, --since and --until that you give.
 
-    Games are written as they stood when the export began. A damaged game is reported and left
-    out, and the exit code is then 1. FILE or FOLDER appears only when it is whole. Output that is
-    interrupted ends inside a record, which no verifier accepts.
+    Games are written as they stood when the export began. A game that is damaged, or that you
+    named and an option excludes, is reported and left out, and the exit code is then 1. FILE or
+    FOLDER appears only when it is whole. Output that is interrupted ends inside a record, which no
+    verifier accepts.
     """
     with one_line_errors(exit_code=2):
         covers = Coverage(bool(game_ids), public, since, until)
@@ -114,7 +115,7 @@ def command(
     limits = covers._replace(named=False).in_words()
     for game_id in games.unseen:
         click.echo(f"Game {game_id} is left out: it is not among {limits}.", err=True)
-    raise SystemExit(int(games.has_damaged))
+    raise SystemExit(int(games.has_damaged or bool(games.unseen)))
 
 
 def _check_usage(

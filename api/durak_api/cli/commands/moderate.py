@@ -6,7 +6,7 @@ from typing import NamedTuple
 import click
 
 from durak_api.application.app import DurakApplication
-from durak_api.cli.common import db_option, one_line_errors
+from durak_api.cli.common import db_option, game_id_in, one_line_errors
 from durak_api.cli.display import moderation as display
 from durak_api.service.moderation.lookups import all_decisions, joins_named
 from durak_api.service.moderation.moderator import Moderator
@@ -20,7 +20,7 @@ from durak_api.store.purpose import Purpose
 from durak_api.store.read_models.lobby import folded_name
 from durak_api.util.times import format_time, now_ms
 
-_game_argument = click.argument("game_id")
+_game_argument = click.argument("game_id", type=game_id_in)
 _reason_option = click.option(
     "--reason",
     default="",
@@ -64,12 +64,14 @@ def command() -> None:
 @db_option
 @click.option("--json", "as_json", is_flag=True, help="One JSON object a line, for programs.")
 def find(name: str, db: str | None, as_json: bool) -> None:
-    """List the seats whose name has NAME in it, in any case, unlisted and hidden games included.
+    """List the seats whose name or reference has NAME in it.
 
-    Exits with 1 if there is none.
+    Case is ignored, and unlisted and hidden games are included. Exits with 1 if there is none.
     """
     with _desk(db, Purpose.READ) as desk:
-        joins = joins_named(desk.app, lambda each: folded_name(name.strip()) in each)
+        joins = joins_named(
+            desk.app, lambda each: folded_name(name.strip()) in each, references=True
+        )
         for join in joins:
             try:
                 history = desk.game(join.game).history
@@ -119,9 +121,9 @@ def close(game_id: str, reason: str, db: str | None) -> None:
 
 
 @command.command()
-@click.argument("game_id", required=False)
+@click.argument("game_id", type=game_id_in, required=False)
 @click.argument("seat", type=click.IntRange(0, 5), required=False)
-@click.option("--name", help="Erase this whole name, in any case, in every game.")
+@click.option("--name", help="Erase this whole name or pseudonym, in any case, in every game.")
 @_reason_option
 @db_option
 def erase(
@@ -150,7 +152,7 @@ def erase(
 
 
 @command.command()
-@click.argument("game_id", required=False)
+@click.argument("game_id", type=game_id_in, required=False)
 @db_option
 @click.option("--json", "as_json", is_flag=True, help="One JSON object a line, for programs.")
 def log(game_id: str | None, db: str | None, as_json: bool) -> None:

@@ -40,6 +40,10 @@ def seat_in_words(found: dict[str, Any]) -> str:
 
 def erasure_in_words(history: History, since: int, has_erased: bool, is_gone: bool) -> str:
     where = f"Game {history.id}, {_seat(history.seat_of(since)).strip()}"
+    if is_gone and history.seat_of(since) is None:
+        return (
+            f"{where}: the name went with the seat{', and the reference is erased' * has_erased}."
+        )
     if is_gone:
         return f"{where}: the name {'is erased' if has_erased else 'was erased already'}."
     also = " Its reference is erased." if has_erased else ""
@@ -54,6 +58,7 @@ def decision_of(event: DurakEvent) -> dict[str, Any]:
         "game": event.originator_id.removesuffix(MODERATION_SUFFIX),
         "decision": event.type,
         "seat": body.get("seat"),
+        "pseudonym": body.get("pseudonym"),
         "by": body.get("by"),
         "reason": body.get("reason"),
     }
@@ -62,6 +67,7 @@ def decision_of(event: DurakEvent) -> dict[str, Any]:
 def decision_in_words(decision: dict[str, Any]) -> str:
     what = decision["decision"].removeprefix("game_").replace("_", " ")
     seat = "" if decision["seat"] is None else f" at seat {decision['seat']}"
+    seat += f" ({decision['pseudonym']})" if decision["pseudonym"] else ""
     reason = f": {decision['reason']}" if decision["reason"] else ""
     return printable(
         f"{decision['at']}  {decision['game']}  {what}{seat} by the {decision['by']}{reason}"

@@ -7,6 +7,7 @@ from durak_api.http.operation import GAME_COMMAND_PROBLEMS, Call, Routes
 from durak_api.http.replies import json_reply
 from durak_api.http.routes.games import joined_reply
 from durak_api.http.schemas import games, requests, tables
+from durak_api.service.commands.idempotency import IdempotentRequest
 from durak_api.service.problems import Problem
 
 route = Routes("Tables")
@@ -32,11 +33,9 @@ def free_seat(call: Call) -> Response:
     """
     seat = _seat_in_the_path(call)
     call.limits.count("join", call.client)
-    seen_version, request = call.query.get("seen_version"), call.idempotent_request
-    if request is not None:
-        request = request._replace(body=seen_version)  # a repeat must mean the same person
+    seen_version = call.query.get("seen_version")
     committed, invitation = call.service.tables.free_seat(
-        seat, call.authorization, request, seen_version
+        seat, call.authorization, _request_about(call, seen_version), seen_version
     )
     view = call.service.games.view_after(committed, None)
     return json_reply({"game": view, **({"invitation": invitation} if invitation else {})})
@@ -48,31 +47,48 @@ def free_seat(call: Call) -> Response:
     returns=games.Game,
     token="named seat",
     query=tables.EraseQuery,
-    problems=("forbidden", "not_found", "name_not_erasable", "stale_version", "rate_limited"),
+    headers=requests.ActionHeaders,
+    problems=(
+        "forbidden",
+        "not_found",
+        "name_not_erasable",
+        "stale_version",
+        "idempotency_key_reused",
+        "rate_limited",
+    ),
 )
 def erase_name(call: Call) -> Response:
     """Erase your seat's name and its `reference`, for good.
 
     Views and lists then show the pseudonym that the log has, and the record does not change. That
     needs a name which was given while the server had `erasable_names`. Other games keep theirs,
-    rematches included. A repeat changes nothing. The reply is the seat's view.
+    rematches included. The reply is the seat's view.
+    With a keyring, send `seen_version` or an `Idempotency-Key`, so that a late repeat cannot erase
+    whoever has the seat by then. With `seen_version` it can also erase the reference of someone
+    who has left, and then gets a spectator's view.
     """
     assert call.caller is not None
+    seat, seen_version = _seat_in_the_path(call), call.query.get("seen_version")
     call.limits.count("join", call.client)
     service, game = call.service, call.game
     service.cache.refresh(game)
+    stated_at = min(seen_version or game.version, game.version)
+    call.caller = call.caller._replace(stated_seat=seat, stated_at=stated_at)
+    since = service.moderator.erase_own(call.authorization, _request_about(call, seen_version))
     history = game.history
-    seen_version = min(call.query.get("seen_version", history.version), history.version)
-    call.caller = call.caller._replace(stated_seat=_seat_in_the_path(call), stated_at=seen_version)
-    call.seat = call.caller.seat_in(game, history)
-    call.caller = call.caller._replace(stated_at=history.version)
-    since = history.metadata.seating.joined_at(call.seat)
-    service.moderator.erase_own(call.authorization, since)
     if not history.has_pseudonym(since):
         detail = "This name is in the game's log for good. Only a reference could be erased."
         raise Problem("name_not_erasable", detail)
-    history, _, seat = service.access.same_reader(game, call.token, call.caller, call.seat)
-    return json_reply(service.games.view_now(history, seat))
+    call.authorization.confirm()  # so that no token is shown what came after it was replaced
+    seat_now = history.seat_of(since)
+    is_own = seat_now in call.caller.seats_in(game, history)
+    return json_reply(service.games.view_now(history, seat_now if is_own else None))
+
+
+def _request_about(call: Call, seen_version: int | None) -> IdempotentRequest | None:
+    """A repeat must mean the same person."""
+    request = call.idempotent_request
+    return None if request is None else request._replace(body=seen_version)
 
 
 def _seat_in_the_path(call: Call) -> int:
@@ -181,6 +197,10 @@ def join_rematch(call: Call) -> Response:
     """
     call.limits.count("join", call.client)
     joined = call.service.rematches.join(
-        call.authorization, call.idempotent_request, call.admit_new_game, **call.body
+        call.authorization,
+        call.idempotent_request,
+        call.may_create("public"),
+        lambda: call.admit_new_game("unlisted"),
+        **call.body,
     )
     return joined_reply(call, joined)

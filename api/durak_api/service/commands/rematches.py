@@ -62,13 +62,14 @@ class Rematches:
         self,
         authorization: Authorization,
         request: IdempotentRequest | None,
-        before_creating: Callable[[str], None],
+        may_be_public: bool,
+        before_creating: Callable[[], None],
         reference: str | None = None,
         **chosen: Any,
     ) -> Joined:
         """`authorization` is that of a seat in the old game, and `chosen` any fields of `Join`.
 
-        `before_creating` is given the new table's visibility, and may raise to refuse it.
+        `before_creating` may raise, to refuse a new table.
         """
         authorization.confirm()
         old, seat = authorization.game.history, authorization.seat
@@ -82,11 +83,9 @@ class Rematches:
         for plan in _plans_after(old):
             earlier = self._commits.idempotency_record(request, plan.id, scope)
             if (game := self._find(plan)) is None:
-                setting = self._setting(old, plan)
+                setting = self._setting(old, plan, may_be_public)
                 self._require_admission(setting, command, plan, earlier)
-                game = self._create(
-                    setting, plan, authorization, partial(before_creating, _visibility_after(old))
-                )
+                game = self._create(setting, plan, authorization, before_creating)
             is_repeat = earlier is not None and earlier.stored() is not None
             admit = partial(_admitted, old, command, is_repeat)
             try:
@@ -141,15 +140,17 @@ class Rematches:
             if game := self._find(plan):
                 return game
 
-    def _setting(self, old: History, plan: RematchPlan) -> Decision:
+    def _setting(self, old: History, plan: RematchPlan, may_be_public: bool) -> Decision:
         """The same table with the same bots. Arranged decks are known by now, so they go."""
         setup = old.state.setup
         rules = setup.rules._replace(hosted=True, early_start=False)
+        # A public rematch would put a hidden game's names back in the lobby.
+        stays_listed = may_be_public and not old.moderation.is_hidden
         create = CreateGame(
             plan.id,
             rules,
             plan.commitment,
-            _visibility_after(old),
+            setup.visibility if stays_listed else "unlisted",
             setup.seconds_per_move,
             rules_revision=max(setup.rules_revision, revision_of(rules)),
             packs=setup.packs,
@@ -189,11 +190,6 @@ def _name_in(old: History, seat: int) -> tuple[str, bool]:
     """As it is shown now, and whether it was kept out of the log."""
     name = with_names(old.state, old.names).players[seat].name
     return name, old.has_pseudonym(old.metadata.seating.joined_at(seat))
-
-
-def _visibility_after(old: History) -> str:
-    """Or a rematch would put a hidden game's names back in the lobby."""
-    return "unlisted" if old.moderation.is_hidden else old.state.setup.visibility
 
 
 def _admitted(old: History, join: Join, is_repeat: bool, rematch: History) -> tuple[Join, Secrets]:

@@ -11,6 +11,7 @@ from durak_api.store.errors import Damaged
 from durak_api.store.names import all_names
 from durak_api.store.read_models.lobby import folded_name
 from durak_api.store.recorder import TOPIC_PREFIX
+from durak_api.store.references import all_references
 
 _PAGE = 1000
 
@@ -21,8 +22,16 @@ class NamedJoin(NamedTuple):
     name: str
 
 
-def joins_named(app: DurakApplication, matches: Callable[[str], bool]) -> list[NamedJoin]:
-    """Oldest first, by the name beside the log or the one in it. `matches` gets folded names."""
+def joins_named(
+    app: DurakApplication, matches: Callable[[str], bool], *, references: bool = False
+) -> list[NamedJoin]:
+    """Oldest first, by the name beside the log or the one in it. `matches` gets folded text."""
+    referred_to = {
+        (reference.game, reference.since)
+        for page in (all_references(app.recorder) if references else ())
+        for reference in page
+        if matches(folded_name(reference.text))
+    }
     given = {
         (name.game, name.since): name.text
         for page in all_names(app.recorder)
@@ -33,7 +42,7 @@ def joins_named(app: DurakApplication, matches: Callable[[str], bool]) -> list[N
     for event in _events_of_type(app, ["player_joined"]):
         join = event.originator_id, event.originator_version
         with suppress(*UNREADABLE):  # `durak audit` names such damage
-            if join in given or matches(folded_name(event.data["name"])):
+            if join in given or join in referred_to or matches(folded_name(event.data["name"])):
                 found.append(NamedJoin(*join, given.get(join) or event.data["name"]))
     return found
 

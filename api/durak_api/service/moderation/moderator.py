@@ -13,13 +13,15 @@ from typing import Any, NamedTuple
 
 from durak.errors import InvalidInput
 from durak_api.application.app import DurakApplication
+from durak_api.application.events import DurakEvent
 from durak_api.service.access.callers import Authorization
+from durak_api.service.commands.idempotency import IdempotencyRecord, IdempotentRequest
 from durak_api.service.lists.changes import ReadModelChanges
-from durak_api.service.moderation.erasure import erasable_texts, erasure_of
+from durak_api.service.moderation.erasure import erasable_texts, erasure_of, join_meant_by
 from durak_api.service.state.cache import CachedGame, GameCache
 from durak_api.service.state.history import History
 from durak_api.service.state.moderation import Decider, DecisionType
-from durak_api.service.state.names import name_changes
+from durak_api.service.state.names import name_changes, pseudonym
 from durak_api.store.batch import ExpectedVersion, Statement
 from durak_api.store.errors import Conflict
 from durak_api.store.read_models.lobby import folded_name
@@ -34,7 +36,7 @@ class _Ruling(NamedTuple):
 
 
 class Moderator:
-    """Each method says whether it changed anything. A repeat changes and stores nothing."""
+    """A method that returns a truth value says whether there was anything to change."""
 
     def __init__(self, app: DurakApplication, cache: GameCache, now: Callable[[], str]) -> None:
         self._app, self._cache, self._now = app, cache, now
@@ -68,56 +70,66 @@ class Moderator:
         """The name and reference that came with the join at a version, as far as they can be."""
         return self._decide(game, lambda history: self._erasing(history, since), "operator", reason)
 
-    def erase_own(self, authorization: Authorization, since: int) -> bool:
-        def rule(history: History) -> _Ruling | None:
-            return self._erasing(history, since)
-
-        return self._decide(authorization.game, rule, "player", "", authorization)
+    def erase_own(self, authorization: Authorization, request: IdempotentRequest | None) -> int:
+        """The same for the caller's stated seat. Returns the version of that seat's join."""
+        game, caller = authorization.game, authorization.caller
+        scope = f"erase {caller.stated_seat} {caller.token_hash}"
+        repeats = None if request is None else IdempotencyRecord(self._app, request, game.id, scope)
+        while True:
+            authorization.confirm()
+            if repeats and (outcome := repeats.stored()):  # the seat may be another's by now
+                return repeats.recall(outcome)[1]
+            expected, history = authorization.expected_versions(), game.history
+            since = join_meant_by(self._app.recorder, caller, game, history)
+            noted = [repeats.accepted(game.id, since, since)] if repeats else []
+            with suppress(Conflict):
+                if ruling := self._erasing(history, since):
+                    self._save(game, history, ruling, "player", "", expected, noted)
+                elif noted:
+                    self._app.save(*noted)
+                return since
 
     def _erasing(self, history: History, since: int) -> _Ruling | None:
         if (erasure := erasure_of(self._app.recorder, history, since)) is None:
             return None
+        details: dict[str, Any] = {"seat": history.seat_of(since), "joins": erasure.joins}
+        if history.has_pseudonym(since):  # unlike a seat's number, it never changes
+            details["pseudonym"] = pseudonym(history.metadata.secret, since)
         kind: DecisionType = "name_erased" if erasure.has_name else "reference_erased"
-        return _Ruling(kind, {"seat": erasure.seat, "joins": erasure.joins}, erasure.deletions)
+        return _Ruling(kind, details, erasure.deletions)
 
     def _decide(
-        self,
-        game: CachedGame,
-        rule: Callable[[History], _Ruling | None],
-        by: Decider,
-        reason: str,
-        authorization: Authorization | None = None,
+        self, game: CachedGame, rule: Callable[[History], _Ruling | None], by: Decider, reason: str
     ) -> bool:
         while True:
-            if authorization is None:
-                self._cache.refresh(game)
-            else:
-                authorization.confirm()
-            before = game.history
-            if (ruling := rule(before)) is None:
+            self._cache.refresh(game)
+            history = game.history
+            if (ruling := rule(history)) is None:
                 return False
             if by == "operator":
-                _check_reason(reason, erasable_texts(self._app.recorder, before))
-            expected = authorization.expected_versions() if authorization else []
+                _check_reason(reason, erasable_texts(self._app.recorder, history))
             with suppress(Conflict):
-                self._save(before, ruling, {"by": by, "reason": reason}, expected)
-                self._cache.refresh(game)
+                self._save(game, history, ruling, by, reason)
                 return True
 
     def _save(
         self,
+        game: CachedGame,
         before: History,
         ruling: _Ruling,
-        grounds: Mapping[str, str],
-        expected: Sequence[ExpectedVersion],
+        by: Decider,
+        reason: str,
+        expected: Sequence[ExpectedVersion] = (),
+        other_events: Sequence[DurakEvent] = (),
     ) -> None:
-        body = {"at": self._now(), **grounds, "game_version": before.version, **ruling.details}
-        event = before.moderation.next_event(ruling.type, body)
+        body = {"at": self._now(), "by": by, "reason": reason, "game_version": before.version}
+        event = before.moderation.next_event(ruling.type, {**body, **ruling.details})
         moderation = before.moderation.after(event)
         names = tuple(name for name in before.names if name.since not in moderation.erased)
         after = replace(before, moderation=moderation, names=names)
         self._app.save(
             event,
+            *other_events,
             continues=before.stored_head,
             expected=[ExpectedVersion(before.id, before.version), *expected],
             statements=[
@@ -126,6 +138,7 @@ class Moderator:
                 *self._read_models.moderated(before, after),
             ],
         )
+        self._cache.refresh(game)
 
 
 def _closing(history: History) -> _Ruling | None:
