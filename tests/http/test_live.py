@@ -106,13 +106,15 @@ def test_a_reader_that_never_reads_holds_nobody_up(http):
 def test_waiting_clients_cost_no_queries_and_share_one_when_another_server_moves(start_api):
     here, there = start_api(cache_events=0), start_api()
     table = there.table(deals=KNOWN_DEAL)
-    reads, read = [], here.service.app.raw_events.read
-    here.service.app.raw_events.read = lambda *a, **k: reads.append(a) or read(*a, **k)
+    reads, log = [], here.service.app.raw_events
+    read, has_any = log.read, log.has_any
+    log.read = lambda *a, **k: reads.append(a) or read(*a, **k)
+    log.has_any = lambda *a: reads.append(a) or has_any(*a)
     with ThreadPoolExecutor(20) as threads:
         polls = [threads.submit(table.through(here).events, after=7, wait=60) for _ in range(20)]
-        eventually(lambda: (log := here.service.cache.find(table.id)) and log.waiters == 20)
-        one_look = [(table.id,), (f"{table.id}/moderation",), (f"{table.id}/tokens",)]
+        eventually(lambda: (game := here.service.cache.find(table.id)) and game.waiters == 20)
+        one_look = [(table.id,), (f"{table.id}/moderation", f"{table.id}/tokens")]
         assert sorted(reads) == sorted(one_look * 20)
         played = table.act(0, "attack 6C")["events"]
         assert [poll.result(20) for poll in polls] == [played] * 20
-    assert reads[60:] == one_look
+    assert reads[40:] == one_look

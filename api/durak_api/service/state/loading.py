@@ -32,7 +32,11 @@ def load_history(app: DurakApplication, game_id: str) -> History:
 
 def with_moderation_and_names(history: History, before: History | None) -> History:
     """Read what is stored beside a game's events. It is `before` with any events since."""
-    moderation = history.moderation.caught_up(history.stream)
+    return with_names_under(history.moderation.caught_up(history.stream), history, before)
+
+
+def with_names_under(moderation: Moderation, history: History, before: History | None) -> History:
+    """The same, for a caller that has just read the game's moderation."""
     has_same_seats = before is not None and before.metadata.seating is history.metadata.seating
     if has_same_seats and moderation is history.moderation:
         return history
