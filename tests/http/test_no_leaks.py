@@ -18,6 +18,7 @@ from durak.model.cards import ordered_deck
 from durak.model.chance import SeedChain, StatedChance
 from durak_api.http.app import OPERATIONS
 from durak_api.service.access.tokens import token_hash
+from durak_api.settings import is_postgres
 from scripts.random_play import random_rules
 from tests.support.api import Api
 from tests.support.bounded import as_long_as
@@ -26,6 +27,8 @@ from tests.support.knowledge import Knowledge
 from tests.support.sizes import sized
 
 _TIMINGS = re.compile(rb"^durak_\w+_(bucket|sum|created)\b.*\n", re.MULTILINE)
+# On PostgreSQL it depends on when vacuum last ran. On SQLite it is compared like all else.
+_STORE_SIZE = re.compile(rb"^durak_store_bytes .*\n", re.MULTILINE)
 _HEARTBEAT = b": heartbeat\n\n"
 _WITHOUT_A_BODY = ("free_seat", "erase_name", "start_game", "cancel_game", "create_keyring")
 _REPLACING = ("replace_token", "replace_keyring_token")  # last, since the old token is then void
@@ -194,6 +197,8 @@ def all_that_is_seen(api, rules, moves, reader):
                 sent = {"content": body, "headers": headers | {"Content-Type": "text/plain"}}
             with api.stream(method, path, params=query, **sent) as reply:
                 content = _TIMINGS.sub(b"", all_there_is(reply))
+            if is_postgres(api.service.settings.db):
+                content = _STORE_SIZE.sub(b"", content)
             shown = {k: v for k, v in reply.headers.items() if k not in ("date", "content-length")}
             seen.append((method, path, query, body, reply.status_code, shown, content))
             if path.endswith(f"{table.id}/token") and reply.is_success:
