@@ -2,7 +2,7 @@
 // sent, so after a reload, in any tab, the same request is sent again and gets the same seat.
 
 import { Problem, randomHex } from "./api.js";
-import { el, field } from "./dom.js";
+import { el } from "./dom.js";
 import { t } from "./i18n/translate.js";
 import { linkTo } from "./links.js";
 import { inBrowser, inTab, keepSeat } from "./saved.js";
@@ -16,14 +16,12 @@ const DEFAULT_NAME = t("Guest");
 const BOT_NAMES = { random: t("Random"), steady: t("Steady"), expert: t("Expert") };
 const botName = (bot) => BOT_NAMES[bot] ?? titled(bot);
 
-export function nameField() {
-  const warning = document.querySelector("[data-erasable-names]")
-    ? t("Others will see it. It can be erased on request.")
-    : t("Others will see it, and it can never be erased.");
-  return field(t("Your name"), nameInput(), warning);
-}
+export const nameWarning = () =>
+  document.querySelector("[data-erasable-names]")
+    ? t("Others will see your name. It can be erased on request.")
+    : t("Others will see your name, and it can never be erased.");
 
-function nameInput() {
+export function nameInput() {
   const oninput = ({ target }) => {
     inBrowser.write("name", target.value);
     for (const other of document.querySelectorAll("[autocomplete=nickname]"))

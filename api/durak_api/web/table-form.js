@@ -3,7 +3,7 @@
 import { el, field, fill, select } from "./dom.js";
 import { OPTIONS, PRESETS } from "./home/house-rules.js";
 import { t } from "./i18n/translate.js";
-import { botChoices, nameField, startGame } from "./seating.js";
+import { botChoices, nameInput, nameWarning, startGame } from "./seating.js";
 import { duration, titled } from "./words.js";
 
 export const DEFAULT_PRESET = "classic";
@@ -95,7 +95,7 @@ export function tableForm({ client, guard }, { presets: listedPresets, options, 
     "form.panel.table-form",
     { onsubmit },
     el("h2", t("Set up a table")),
-    nameField(),
+    field(t("Your name"), nameInput(), nameWarning()),
     el("fieldset", { "aria-label": t("Rule set") }, presets.map(presetChoice)),
     el(
       "div.fields",

@@ -7,7 +7,7 @@ import { settleAfterChange } from "./input/settle.js";
 import { copyButton, fullUrl, linkTo } from "./links.js";
 import { isOvertaken, sendAction } from "./play/mover.js";
 import { dropSeat, inBrowser, inTab } from "./saved.js";
-import { botAt, botChoices, meAt, nameField, planJoins, sendPlannedJoins } from "./seating.js";
+import { botAt, botChoices, meAt, nameInput, nameWarning, planJoins, sendPlannedJoins } from "./seating.js";
 import { hostingOf, keepHosting } from "./seats/hosting.js";
 import { seatsAt } from "./seats/keyring.js";
 import { tableRules } from "./sidebar.js";
@@ -41,7 +41,7 @@ export class WaitingRoom {
     const form = el(
       "form.row",
       { onsubmit: this.#guarded(() => this.#join(seats.length)) },
-      nameField(),
+      field(t("Your name"), nameInput()),
       el("button.primary", t("Take a seat")),
     );
     const [invitation, watching] = [linkTo("game", id), linkTo("watch", id)];
@@ -51,6 +51,7 @@ export class WaitingRoom {
       "section.panel.narrow.waiting",
       el("div", this.#title, el("p.muted", describeTable(view))),
       !you && maySit && form,
+      !you && maySit && el("small", nameWarning()),
       !you && mayJoin && !maySit && el("p", t("This table is by invitation, so you are watching.")),
       this.#seats,
       this.#seatsBots && el("div.row", field(t("Bots to add"), this.#bots)),

@@ -6,7 +6,7 @@ import { yourGames } from "../home/your-games.js";
 import { t } from "../i18n/translate.js";
 import { lobby } from "../lobby.js";
 import { inBrowser } from "../saved.js";
-import { REVISION, botChoices, nameField, startGame } from "../seating.js";
+import { REVISION, botChoices, nameInput, nameWarning, startGame } from "../seating.js";
 import { DEFAULT_PRESET, tableForm } from "../table-form.js";
 
 const SHOWN_OFF = ["6C", "10D", "JS", "QH", "AS"];
@@ -38,10 +38,11 @@ export async function homeScreen(screen) {
       el(
         "form.row",
         { onsubmit },
-        nameField(),
+        field(t("Your name"), nameInput()),
         field(t("Opponent"), opponent),
         el("button.primary", t("Play now")),
       ),
+      el("small", nameWarning()),
       notice,
     ),
     el("div.spread-cards", { "aria-hidden": "true" }, SHOWN_OFF.map(cardFace)),
