@@ -125,6 +125,7 @@ def test_the_terminal_shows_the_new_position_before_it_signs_again(mock, monkeyp
         ("round.pile_count", lambda view: view["round"].update(pile_count=0)),
         (r"players\[0\].card_count", lambda view: view["players"][0].update(card_count=1)),
         (r"players\[0\].score", lambda view: view["players"][0].update(score=4)),
+        (r"players\[0\].name", lambda view: view["players"][0].update(name="Stranger")),
         ("rules.transfer", lambda view: view["rules"].update(transfer=True)),
         ("round", lambda view: view.update(round=None)),
     ],

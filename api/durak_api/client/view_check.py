@@ -1,5 +1,6 @@
 """Working out a seat's view from its events, to hold the server's view to it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -22,6 +23,8 @@ _UP_TO_A_PACK = {
     "card_count",
     "pack_fault",
 }
+# Where names are erasable, the events have one of these, and a view has the name that was given.
+_PSEUDONYM = re.compile("Player [0-9a-f]{8}")
 
 
 def evolve_as_seen(state: State | None, event: EventJson, seat: int) -> State:
@@ -45,9 +48,15 @@ def evolve_as_seen(state: State | None, event: EventJson, seat: int) -> State:
 
 def false_fields(view: View, state: State, seat: int) -> list[str]:
     """Those that are not as the state has them. A later server may add fields of its own."""
-    ignored = {"name"}  # where names are erasable, the events have pseudonyms
-    ignored |= _UP_TO_A_PACK if state.setup.packs else set()
-    return list(_differences(view_of(state, seat), view, "", ignored))
+    ignored = _UP_TO_A_PACK if state.setup.packs else set()
+    due = view_of(state, seat)
+    names_not_in_the_events = {
+        f"players[{index}].name"
+        for index, player in enumerate(due["players"])
+        if _PSEUDONYM.fullmatch(player["name"])
+    }
+    differences = _differences(due, view, "", ignored)
+    return [field for field in differences if field not in names_not_in_the_events]
 
 
 def _differences(due: Any, shown: Any, path: str, ignored: set[str]) -> Iterator[str]:
