@@ -26,7 +26,9 @@ class DeadlineEnforcer:
     def look_at(self, clock: RunningClock, now: int) -> Statement | None:
         """Enforce the deadline, or else return the statement that says when to look again."""
         give_way()
-        deadline = self._deadline_of(clock)
+        deadline = self._clock.deadline_ms(
+            clock.game, clock.last_at, clock.last_hash, clock.seconds
+        )
         if deadline >= now:  # an outage has put it off
             return deadlines.postpone(clock, deadline)
         if self._games.has_action_under_way(clock.game, arrived_by_ms=deadline):
@@ -43,10 +45,6 @@ class DeadlineEnforcer:
             logger.error(message, clock.game, error, exc_info=not expected)
             return deadlines.postpone(clock, now + _RETRY_MS)
         return None
-
-    def _deadline_of(self, clock: RunningClock) -> int:
-        began_ms = self._clock.began_ms(clock.game, clock.last_at, clock.last_hash, clock.seconds)
-        return began_ms + clock.seconds * 1000
 
     def _enforce(self, clock: RunningClock) -> None:
         game = self._cache.get(clock.game, fresh=True)

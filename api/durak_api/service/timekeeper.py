@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from durak_api.service.clocks.outages import Outages
 from durak_api.service.clocks.turn_clock import ORDINARY_SKEW_MS
 from durak_api.service.deadlines import DeadlineEnforcer
-from durak_api.store.errors import Diverged, StoreUnavailable
+from durak_api.service.periodic import repeat
 from durak_api.store.read_models import deadlines
 from durak_api.store.read_models.deadlines import RunningClock
 from durak_api.store.recorder import Store
@@ -57,13 +57,7 @@ class Timekeeper:
         self._workers.shutdown()
 
     def _keep_time(self) -> None:
-        while not self._stopping.wait(_TICK_SECONDS):
-            try:
-                self.tick()
-            except (StoreUnavailable, Diverged):
-                pass  # the follower and the requests report it
-            except Exception:  # no game would end without this loop, so it must outlive anything
-                logger.exception("cannot keep the time")
+        repeat(self.tick, _TICK_SECONDS, self._stopping, logger, "cannot keep the time")
 
     def _due_before(self, now: int) -> list[RunningClock]:
         return [RunningClock(*row) for row in self._store.query(deadlines.due_before(now, _PAGE))]

@@ -22,6 +22,9 @@ class TurnClock:
     def __init__(self, app: DurakApplication, outages: Outages, now_ms: Callable[[], int]) -> None:
         self._app, self.outages, self._now_ms = app, outages, now_ms
 
+    def deadline_ms(self, game_id: str, last_at: str, last_hash: str, seconds: int) -> int:
+        return self.began_ms(game_id, last_at, last_hash, seconds) + seconds * 1000
+
     def began_ms(self, game_id: str, last_at: str, last_hash: str, seconds: int) -> int:
         """By the present clock, given the date and hash of the event that gave the turn."""
         noticed_ms = self.noticed_ms(game_id, last_at, last_hash)

@@ -65,8 +65,7 @@ def _shown(
     last_at, last_hash = game.pop("at"), game.pop("hash")
     seconds, deadline = game.pop("seconds", game["seconds_per_move"]), None
     if seconds and _STATUS.get(standing) == "playing":
-        began_ms = clock.began_ms(game["id"], last_at, last_hash, seconds)
-        deadline = format_time(began_ms + seconds * 1000)
+        deadline = format_time(clock.deadline_ms(game["id"], last_at, last_hash, seconds))
     if "away" in game:
         game["away"] = seat in game["away"]
     return {

@@ -7,11 +7,12 @@ from collections.abc import Callable
 from durak_api.service.clocks.turn_clock import TurnClock
 from durak_api.service.moderation.moderator import Moderator
 from durak_api.service.pacing import give_way
+from durak_api.service.periodic import repeat
 from durak_api.service.problems import Problem
 from durak_api.service.state.cache import GameCache
 from durak_api.service.state.history import History
 from durak_api.service.state.turns import clock_seconds
-from durak_api.store.errors import Damaged, Diverged, StoreUnavailable
+from durak_api.store.errors import Damaged
 from durak_api.store.read_models import game_statuses
 from durak_api.store.recorder import Store
 from durak_api.util.times import parse_time
@@ -55,13 +56,7 @@ class IdleTables:
         self._thread.join()
 
     def _keep_sweeping(self) -> None:
-        while not self._stopping.wait(_SWEEP_SECONDS):
-            try:
-                self.sweep()
-            except (StoreUnavailable, Diverged):
-                pass  # the follower and the requests report it
-            except Exception:  # the loop must outlive anything
-                logger.exception("cannot close idle tables")
+        repeat(self.sweep, _SWEEP_SECONDS, self._stopping, logger, "cannot close idle tables")
 
     def _look_at(self, game_id: str, cutoff_ms: int) -> None:
         game = self._cache.get(game_id, fresh=True)
@@ -76,5 +71,5 @@ class IdleTables:
         """A clock runs until its deadline, whether or not anyone then claims the game."""
         last = history.head
         if seconds := clock_seconds(history.state):
-            return self._clock.began_ms(history.id, last.at, last.hash, seconds) + seconds * 1000
+            return self._clock.deadline_ms(history.id, last.at, last.hash, seconds)
         return parse_time(last.at)
