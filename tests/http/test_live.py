@@ -107,9 +107,9 @@ def test_waiting_clients_cost_no_queries_and_share_one_when_another_server_moves
     here, there = start_api(cache_events=0), start_api()
     table = there.table(deals=KNOWN_DEAL)
     reads, log = [], here.service.app.raw_events
-    read, has_any = log.read, log.has_any
+    read, has_any = log.read, log.store.has_any
     log.read = lambda *a, **k: reads.append(a) or read(*a, **k)
-    log.has_any = lambda *a: reads.append(a) or has_any(*a)
+    log.store.has_any = lambda *a: reads.append(a) or has_any(*a)
     with ThreadPoolExecutor(20) as threads:
         polls = [threads.submit(table.through(here).events, after=7, wait=60) for _ in range(20)]
         eventually(lambda: (game := here.service.cache.find(table.id)) and game.waiters == 20)

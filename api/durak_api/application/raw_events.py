@@ -19,10 +19,5 @@ class RawEventStore(EventStore[str]):
     def read(self, stream: str, after: int = 0, limit: int | None = None) -> list[DurakEvent]:
         return cast("list[DurakEvent]", list(self.get(stream, gt=after, limit=limit)))
 
-    def has_any(self, *streams: str) -> bool:
-        places = ", ".join("?" * len(streams))
-        sql = f"SELECT 1 FROM stored_events WHERE originator_id IN ({places}) LIMIT 1"
-        return bool(self.store.query((sql, streams)))
-
     def decoded(self, stored: StoredEvent) -> DurakEvent:
         return cast("DurakEvent", self.mapper.to_domain_event(stored))

@@ -174,8 +174,12 @@ class Store(ApplicationRecorder):
             after = page[-1][0]
 
     def has_game(self, game_id: str) -> bool:
-        sql = "SELECT 1 FROM stored_events WHERE originator_id = ? LIMIT 1"
-        return len(game_id) == 32 and bool(self.query((sql, (game_id,))))
+        return len(game_id) == 32 and self.has_any(game_id)
+
+    def has_any(self, *streams: str) -> bool:
+        places = ", ".join("?" * len(streams))
+        sql = f"SELECT 1 FROM stored_events WHERE originator_id IN ({places}) LIMIT 1"
+        return bool(self.query((sql, streams)))
 
     def pages_beside_the_log(self, table: str, columns: str) -> Iterator[list[tuple[Any, ...]]]:
         """All of a table that is keyed by an event. Each row starts with its game and version."""

@@ -168,7 +168,7 @@ def get_game(call: Call) -> Response:
     else:
         view = call.service.games.view_now(history, seat)
     if call.query["revision"] > 1:
-        history.add_flags(view)
+        view = {**view, **history.moderation.flags()}
     return json_reply(view)
 
 

@@ -14,7 +14,7 @@ from durak_api.application.game_stream import GameStream
 from durak_api.service.pacing import FEW_EVENTS, give_way
 from durak_api.service.problems import Problem
 from durak_api.service.state.history import History
-from durak_api.service.state.loading import replayed, with_names_under
+from durak_api.service.state.loading import replayed, with_moderation_and_names
 from durak_api.service.state.moderation import Moderation
 from durak_api.service.state.replaced_tokens import ReplacedTokens
 from durak_api.store.errors import Diverged
@@ -191,7 +191,7 @@ class GameCache:
             history = replayed(game.stream, before, events, keep=self._most_of_a_game)
         # After the events, so that nobody is shown what came after they lost the right to see it.
         moderation, replaced = _side_streams(game, history.moderation)
-        history = with_names_under(moderation, history, before)
+        history = with_moderation_and_names(history, before, moderation)
         with game.changed:
             game.replaced = max(game.replaced, replaced, key=lambda each: each.expected.version)
         if history is before or self.advance(game, before, history):
@@ -220,7 +220,7 @@ def _side_streams(game: CachedGame, moderation: Moderation) -> tuple[Moderation,
     """Caught up. Most games have neither, which one query can tell."""
     replaced, stream = game.replaced, game.stream
     had_any = moderation.last or replaced.last
-    if had_any or stream.raw_events.has_any(moderation.stream, replaced.expected.stream):
+    if had_any or stream.raw_events.store.has_any(moderation.stream, replaced.expected.stream):
         return moderation.caught_up(stream), replaced.caught_up(stream)
     return moderation, replaced
 

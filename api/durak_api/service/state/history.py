@@ -163,18 +163,12 @@ class History:
         view = view_of(with_names(state, self.names), seat, waited_ms=waited_ms, settled=can_go_on)
         view["hash"], view["deadline"] = entry.hash, None
         if state.setup.rules_revision > 1:  # the first revision's views take no new field unasked
-            self.add_flags(view)
+            view = {**view, **self.moderation.flags()}
         has_turn = view["round"] is not None and view["round"]["turn"] is not None
         if has_turn and (seconds := clock_seconds(state)):
             began_ms = parse_time(entry.at) if began_ms is None else began_ms
             view["deadline"] = format_time(began_ms + seconds * 1000)
         return view
-
-    def add_flags(self, view: View) -> None:
-        if self.moderation.is_hidden:
-            view["hidden"] = True
-        if self.moderation.is_closed:
-            view["closed"] = True
 
     def revealed_view(self, state: State, seat: int | None) -> View:
         view = self.view(state, seat)

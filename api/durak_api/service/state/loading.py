@@ -30,13 +30,15 @@ def load_history(app: DurakApplication, game_id: str) -> History:
     return with_moderation_and_names(history, None)
 
 
-def with_moderation_and_names(history: History, before: History | None) -> History:
-    """Read what is stored beside a game's events. It is `before` with any events since."""
-    return with_names_under(history.moderation.caught_up(history.stream), history, before)
+def with_moderation_and_names(
+    history: History, before: History | None, moderation: Moderation | None = None
+) -> History:
+    """Read what is stored beside a game's events.
 
-
-def with_names_under(moderation: Moderation, history: History, before: History | None) -> History:
-    """The same, for a caller that has just read the game's moderation."""
+    `history` is `before` with any events since. A caller that has just read `moderation` gives it.
+    """
+    if moderation is None:
+        moderation = history.moderation.caught_up(history.stream)
     has_same_seats = before is not None and before.metadata.seating is history.metadata.seating
     if has_same_seats and moderation is history.moderation:
         return history

@@ -3,7 +3,7 @@
 The decisions have a stream of their own, so they never change the game's record.
 """
 
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict
 
 from durak_api.application.events import DurakEvent
 from durak_api.application.game_stream import GameStream
@@ -17,6 +17,13 @@ DecisionType: TypeAlias = Literal[
     "game_hidden", "game_shown", "game_closed", "name_erased", "reference_erased"
 ]
 Decider: TypeAlias = Literal["operator", "player", "server"]
+
+
+class Flags(TypedDict, total=False):
+    """For a view or a list. Each is left out unless it is true."""
+
+    hidden: bool
+    closed: bool
 
 
 class Absence(NamedTuple):
@@ -55,10 +62,13 @@ class Moderation(NamedTuple):
     def is_closed(self) -> bool:
         return self.closed_by is not None
 
-    def flags(self) -> dict[str, bool]:
-        """For a view or a list. Each is left out unless it is true."""
-        flags = {"hidden": self.is_hidden, "closed": self.is_closed}
-        return {name: True for name, holds in flags.items() if holds}
+    def flags(self) -> Flags:
+        flags: Flags = {}
+        if self.is_hidden:
+            flags["hidden"] = True
+        if self.is_closed:
+            flags["closed"] = True
+        return flags
 
     def require_open(self) -> None:
         if self.closed_by == "server":
