@@ -38,12 +38,7 @@ class IdempotencyRecord:
         if self.key != request.key and app.raw_events.read(_stream_of(owner, scope, request.key)):
             self.key = request.key
         self._stream = _stream_of(owner, scope, self.key)
-        # A name could be guessed from a plain hash of the body. The store does not have the key.
-        body = canonical(request.body)
-        plain = hashlib.sha256(body).hexdigest()[:32]
-        keyed = hmac.digest(self.key.encode(), body, "sha256").hex()[:32]
-        self._fingerprint = keyed if request.is_erasable else plain
-        self._same_body = (plain, keyed)  # the first request may have met other settings
+        self._body = canonical(request.body)
 
     def accepted(self, game: str, first: int, last: int) -> DurakEvent:
         return self._event("request_accepted", {"game": game, "first": first, "last": last})
@@ -59,7 +54,8 @@ class IdempotencyRecord:
     def recall(self, outcome: DurakEvent) -> tuple[str, int, int]:
         """The game and the versions that the first request added. A refusal is raised again."""
         body = outcome.body
-        if body["fingerprint"] not in self._same_body:
+        # Either will do, since the first request may have met other settings.
+        if body["fingerprint"] not in (self._plain_fingerprint(), self._keyed_fingerprint()):
             detail = "This Idempotency-Key was first sent with a different body."
             raise Problem("idempotency_key_reused", detail)
         if outcome.type == "request_refused":
@@ -67,7 +63,16 @@ class IdempotencyRecord:
         return body["game"], body["first"], body["last"]
 
     def _event(self, kind: str, outcome: dict[str, Any]) -> DurakEvent:
-        return DurakEvent(self._stream, 1, kind, {"fingerprint": self._fingerprint, **outcome})
+        is_erasable = self.request.is_erasable
+        fingerprint = self._keyed_fingerprint() if is_erasable else self._plain_fingerprint()
+        return DurakEvent(self._stream, 1, kind, {"fingerprint": fingerprint, **outcome})
+
+    def _plain_fingerprint(self) -> str:
+        return hashlib.sha256(self._body).hexdigest()[:32]
+
+    def _keyed_fingerprint(self) -> str:
+        """A name could be guessed from a plain hash. The store does not have the key."""
+        return hmac.digest(self.key.encode(), self._body, "sha256").hex()[:32]
 
 
 def _stream_of(owner: str, scope: str, key: str) -> str:
