@@ -16,7 +16,8 @@ from durak_api.store.read_models.deadlines import RunningClock
 logger = logging.getLogger("durak.timekeeper")
 _RETRY_MS = 60_000  # for a game that is damaged, or whose rule pack has failed
 _SOON_MS = 500
-_OVERTAKEN = ("stale_version", "rule_violation", "game_closed")  # the second is by an outage
+# Something came first: a move, an outage that put the deadline off, or a moderator.
+_OVERTAKEN = ("stale_version", "rule_violation", "game_closed")
 
 
 class DeadlineEnforcer:

@@ -28,7 +28,7 @@ def erase(game: str, since: int) -> Statement:
     return "DELETE FROM durak_names WHERE id = ? AND since = ?", (game, since)
 
 
-def names_in(store: Store, game: str) -> dict[int, str]:
+def names_of_game(store: Store, game: str) -> dict[int, str]:
     """By `since`."""
     return dict(store.query(("SELECT since, name FROM durak_names WHERE id = ?", (game,))))
 

@@ -41,7 +41,7 @@ def references_in(store: Store, game: str, keyring: str) -> dict[int, str]:
     return dict(store.query((sql, (game, keyring))))
 
 
-def references_of(store: Store, game: str) -> list[Reference]:
+def references_of_game(store: Store, game: str) -> list[Reference]:
     """Every keyring's, newest first."""
     sql = "SELECT id, since, keyring, reference FROM durak_references WHERE id = ? ORDER BY 2 DESC"
     return [Reference(*row) for row in store.query((sql, (game,)))]

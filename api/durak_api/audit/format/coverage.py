@@ -13,10 +13,11 @@ class Coverage(NamedTuple):
 
     def admits(self, visibility: str, created_at: str) -> bool:
         """As far as a game's record can tell."""
-        is_in_range = (self.since or "") <= created_at and not (
-            self.until and self.until <= created_at
-        )
-        return is_in_range and (visibility == "public" or not self.public)
+        if self.since and created_at < self.since:
+            return False
+        if self.until and created_at >= self.until:
+            return False
+        return visibility == "public" or not self.public
 
     def in_words(self) -> str:
         times = [f"at or after {self.since}"] if self.since else []

@@ -21,6 +21,9 @@ from durak_api.store.read_models.lobby import folded_name
 from durak_api.util.times import format_time, now_ms
 
 _game_argument = click.argument("game_id", type=game_id_in)
+_json_option = click.option(
+    "--json", "as_json", is_flag=True, help="One JSON object a line, for programs."
+)
 _reason_option = click.option(
     "--reason",
     default="",
@@ -29,7 +32,7 @@ _reason_option = click.option(
 )
 
 
-class _Desk(NamedTuple):
+class _OpenStore(NamedTuple):
     app: DurakApplication
     cache: GameCache
     moderator: Moderator
@@ -44,14 +47,14 @@ class _Desk(NamedTuple):
 
 
 @contextmanager
-def _desk(db: str | None, purpose: Purpose = Purpose.MAINTAIN) -> Iterator[_Desk]:
+def _moderating(db: str | None, purpose: Purpose = Purpose.MAINTAIN) -> Iterator[_OpenStore]:
     with one_line_errors(exit_code=2):
         settings = Settings.from_env(db=db)
         load_rule_packs(settings.rule_pack_modules)
         with open_for(purpose, settings.db) as store:
             app = DurakApplication(store=store)
             cache = GameCache(app, max_events=0)
-            yield _Desk(app, cache, Moderator(app, cache, lambda: format_time(now_ms())))
+            yield _OpenStore(app, cache, Moderator(app, cache, lambda: format_time(now_ms())))
 
 
 @click.group("moderate")
@@ -62,19 +65,19 @@ def command() -> None:
 @command.command()
 @click.argument("name")
 @db_option
-@click.option("--json", "as_json", is_flag=True, help="One JSON object a line, for programs.")
+@_json_option
 def find(name: str, db: str | None, as_json: bool) -> None:
     """List the seats whose name or reference has NAME in it.
 
     Case is ignored, and unlisted and hidden games are included. Exits with 1 if there is none.
     """
-    with _desk(db, Purpose.READ) as desk:
+    with _moderating(db, Purpose.READ) as opened:
         joins = joins_named(
-            desk.app, lambda each: folded_name(name.strip()) in each, references=True
+            opened.app, lambda each: folded_name(name.strip()) in each, references=True
         )
         for join in joins:
             try:
-                history = desk.game(join.game).history
+                history = opened.game(join.game).history
             except SetupError:
                 history = None
             found = display.found_seat(join, history)
@@ -90,8 +93,8 @@ def find(name: str, db: str | None, as_json: bool) -> None:
 @db_option
 def hide(game_id: str, reason: str, db: str | None) -> None:
     """Take a game out of the lobby and the public feed. Only its players can then reach it."""
-    with _desk(db) as desk:
-        is_new = desk.moderator.hide(desk.game(game_id), reason)
+    with _moderating(db) as opened:
+        is_new = opened.moderator.hide(opened.game(game_id), reason)
     click.echo(f"Game {game_id} {'is now hidden' if is_new else 'was hidden already'}.")
 
 
@@ -101,8 +104,8 @@ def hide(game_id: str, reason: str, db: str | None) -> None:
 @db_option
 def show(game_id: str, reason: str, db: str | None) -> None:
     """Undo `hide`."""
-    with _desk(db) as desk:
-        is_new = desk.moderator.show(desk.game(game_id), reason)
+    with _moderating(db) as opened:
+        is_new = opened.moderator.show(opened.game(game_id), reason)
     click.echo(f"Game {game_id} {'is shown again' if is_new else 'was not hidden'}.")
 
 
@@ -112,8 +115,8 @@ def show(game_id: str, reason: str, db: str | None) -> None:
 @db_option
 def close(game_id: str, reason: str, db: str | None) -> None:
     """Take no more joins or moves in a game, for good. Its record stays as it is, unfinished."""
-    with _desk(db) as desk:
-        is_new = desk.moderator.close(game := desk.game(game_id), reason)
+    with _moderating(db) as opened:
+        is_new = opened.moderator.close(game := opened.game(game_id), reason)
     if game.state.status == "finished":
         click.echo(f"Game {game_id} has ended, so there is nothing to close.")
     else:
@@ -135,17 +138,18 @@ def erase(
     DURAK_NAMES=erasable can be erased.
     """
     is_by_seat = game_id is not None and seat is not None and name is None
-    if not is_by_seat and (name is None or game_id is not None):
+    is_by_name = game_id is None and name is not None
+    if not (is_by_seat or is_by_name):
         raise click.UsageError("Give GAME_ID and SEAT, or else --name.")
-    with _desk(db) as desk:
+    with _moderating(db) as opened:
         if name is not None:
             whole = folded_name(name).strip()
-            found = joins_named(desk.app, lambda each: each.strip() == whole)
+            found = joins_named(opened.app, lambda each: each.strip() == whole)
             joins = [(join.game, join.since) for join in found]
         else:
             assert game_id is not None and seat is not None
-            joins = [(game_id, _join_of(desk.game(game_id), seat))]
-        is_gone = [_erase(desk, game, since, reason) for game, since in joins]
+            joins = [(game_id, _join_of(opened.game(game_id), seat))]
+        is_gone = [_erase(opened, game, since, reason) for game, since in joins]
     if not joins:
         click.echo("No player has that name. `durak moderate find` takes a part of one.", err=True)
     raise SystemExit(0 if joins and all(is_gone) else 1)
@@ -154,14 +158,16 @@ def erase(
 @command.command()
 @click.argument("game_id", type=game_id_in, required=False)
 @db_option
-@click.option("--json", "as_json", is_flag=True, help="One JSON object a line, for programs.")
+@_json_option
 def log(game_id: str | None, db: str | None, as_json: bool) -> None:
     """List the decisions about one game or all, oldest first: yours, players' and the server's."""
-    with _desk(db, Purpose.READ) as desk:
+    with _moderating(db, Purpose.READ) as opened:
         if game_id is None:
-            events = all_decisions(desk.app)
+            events = all_decisions(opened.app)
         else:
-            events = iter(desk.app.raw_events.read(desk.game(game_id).history.moderation.stream))
+            events = iter(
+                opened.app.raw_events.read(opened.game(game_id).history.moderation.stream)
+            )
         for decision in map(display.decision_of, events):
             click.echo(json.dumps(decision) if as_json else display.decision_in_words(decision))
 
@@ -173,14 +179,14 @@ def _join_of(game: CachedGame, seat: int) -> int:
     return history.metadata.seating.joined_at(seat)
 
 
-def _erase(desk: _Desk, game_id: str, since: int, reason: str) -> bool:
+def _erase(opened: _OpenStore, game_id: str, since: int, reason: str) -> bool:
     """Say what became of the name of one join, and return whether it is gone."""
     try:
-        game = desk.game(game_id)
+        game = opened.game(game_id)
     except SetupError as damage:  # one game must not keep the name in all the others
         click.echo(f"{damage} The name stays.", err=True)
         return False
-    has_erased = desk.moderator.erase(game, since, reason)
+    has_erased = opened.moderator.erase(game, since, reason)
     is_gone = game.history.has_pseudonym(since)
     click.echo(display.erasure_in_words(game.history, since, has_erased, is_gone), err=not is_gone)
     return is_gone

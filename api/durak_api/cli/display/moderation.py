@@ -41,9 +41,8 @@ def seat_in_words(found: dict[str, Any]) -> str:
 def erasure_in_words(history: History, since: int, has_erased: bool, is_gone: bool) -> str:
     where = f"Game {history.id}, {_seat(history.seat_of(since)).strip()}"
     if is_gone and history.seat_of(since) is None:
-        return (
-            f"{where}: the name went with the seat{', and the reference is erased' * has_erased}."
-        )
+        also = ", and the reference is erased" if has_erased else ""
+        return f"{where}: the name went with the seat{also}."
     if is_gone:
         return f"{where}: the name {'is erased' if has_erased else 'was erased already'}."
     also = " Its reference is erased." if has_erased else ""

@@ -112,7 +112,7 @@ def _follow(call: Call, client: Presence, after: int, hang_up: float) -> Iterato
             raise Diverged(game.id)
         history, events = _next_events(call, after, EVENTS_PER_PAGE)
         (version, decisions), is_over = history.versions, history.is_over
-        del history  # as above, since the reader may be slow to take what follows
+        del history  # or a slow reader would keep its events in memory during the yield
         if events:
             yield _text_of(events)
             after += len(events)

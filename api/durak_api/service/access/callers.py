@@ -61,13 +61,13 @@ class Caller(NamedTuple):
 
 def require_visible(game: CachedGame, history: History, caller: Caller | None) -> None:
     """A hidden game is only for its players, its host, and the keyring that created it."""
-    if history.moderation.is_hidden and not (
-        caller
-        and (
-            caller.seats_in(game, history) or caller.is_host_of(history) or caller.created(history)
-        )
+    if not history.moderation.is_hidden:
+        return
+    if caller and (
+        caller.seats_in(game, history) or caller.is_host_of(history) or caller.created(history)
     ):
-        raise Problem("game_hidden", "The operator has hidden this game from all but its players.")
+        return
+    raise Problem("game_hidden", "The operator has hidden this game from all but its players.")
 
 
 class AuthorizedRead(NamedTuple):

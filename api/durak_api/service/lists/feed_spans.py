@@ -46,7 +46,7 @@ def _public_spans(state: State, moderation: Moderation) -> list[Span]:
     if state.setup.visibility != "public":
         return []
     firsts = [1, *(absence.through + 1 for absence in moderation.absences)]
-    lasts = [*(absence.after for absence in moderation.absences)]
+    lasts = [absence.after for absence in moderation.absences]
     lasts.append(moderation.hidden_after or state.version)
     runs = zip(firsts, lasts, strict=True)
     return [

@@ -12,7 +12,7 @@ from durak_api.store.batch import Statement
 from durak_api.store.read_models import keyring_seats, keyring_stats
 from durak_api.store.read_models.keyring_stats import ANY
 from durak_api.store.recorder import Store
-from durak_api.store.references import OF_THE_TABLE, Reference, references_of
+from durak_api.store.references import OF_THE_TABLE, Reference, references_of_game
 
 
 class Erasure(NamedTuple):
@@ -28,7 +28,7 @@ def join_meant_by(store: Store, caller: Caller, game: CachedGame, history: Histo
     if caller.keyring is not None:
         # A keyring outlasts its seats, and so do the references that it gave them.
         then, pause = history.state_at(version).player_in(seat), Pacer()
-        for given in references_of(store, history.id):
+        for given in references_of_game(store, history.id):
             is_candidate = given.keyring == caller.keyring and given.since <= version
             if is_candidate and history.entry(given.since).event == then:
                 return given.since
@@ -42,7 +42,7 @@ def join_meant_by(store: Store, caller: Caller, game: CachedGame, history: Histo
 def erasure_of(store: Store, history: History, since: int) -> Erasure | None:
     """For the join at a version. `None` if it has nothing that can be erased, or no more."""
     has_name = any(name.since == since for name in history.names)
-    given = references_of(store, history.id)
+    given = references_of_game(store, history.id)
     own = next((each for each in given if each.since == since), None)
     if own is None:
         return Erasure(True, [since], []) if has_name else None
@@ -59,7 +59,7 @@ def erasure_of(store: Store, history: History, since: int) -> Erasure | None:
 
 def erasable_texts(store: Store, history: History) -> list[str]:
     """The names and references of a game's people."""
-    given = (each for each in references_of(store, history.id) if each.since != OF_THE_TABLE)
+    given = (each for each in references_of_game(store, history.id) if each.since != OF_THE_TABLE)
     return [name.text for name in history.names] + [reference.text for reference in given]
 
 

@@ -43,17 +43,17 @@ class Moderator:
         self._read_models = ReadModelChanges(app.recorder)
 
     def hide(self, game: CachedGame, reason: str) -> bool:
-        def rule(history: History) -> _Ruling | None:
+        def choose(history: History) -> _Ruling | None:
             return None if history.moderation.is_hidden else _Ruling("game_hidden")
 
-        return self._decide(game, rule, "operator", reason)
+        return self._decide(game, choose, "operator", reason)
 
     def show(self, game: CachedGame, reason: str) -> bool:
-        def rule(history: History) -> _Ruling | None:
+        def choose(history: History) -> _Ruling | None:
             after = history.moderation.hidden_after
             return None if after is None else _Ruling("game_shown", {"hidden_after": after})
 
-        return self._decide(game, rule, "operator", reason)
+        return self._decide(game, choose, "operator", reason)
 
     def close(self, game: CachedGame, reason: str) -> bool:
         return self._decide(game, _closing, "operator", reason)
@@ -61,10 +61,10 @@ class Moderator:
     def close_as_idle(self, game: CachedGame, version: int, reason: str) -> bool:
         """Unless it has had an event since `version`."""
 
-        def rule(history: History) -> _Ruling | None:
+        def choose(history: History) -> _Ruling | None:
             return _closing(history) if history.version == version else None
 
-        return self._decide(game, rule, "server", reason)
+        return self._decide(game, choose, "server", reason)
 
     def erase(self, game: CachedGame, since: int, reason: str) -> bool:
         """The name and reference that came with the join at a version, as far as they can be."""
@@ -99,12 +99,16 @@ class Moderator:
         return _Ruling(kind, details, erasure.deletions)
 
     def _decide(
-        self, game: CachedGame, rule: Callable[[History], _Ruling | None], by: Decider, reason: str
+        self,
+        game: CachedGame,
+        choose: Callable[[History], _Ruling | None],
+        by: Decider,
+        reason: str,
     ) -> bool:
         while True:
             self._cache.refresh(game)
             history = game.history
-            if (ruling := rule(history)) is None:
+            if (ruling := choose(history)) is None:
                 return False
             if by == "operator":
                 _check_reason(reason, erasable_texts(self._app.recorder, history))

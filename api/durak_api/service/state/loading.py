@@ -16,7 +16,7 @@ from durak_api.service.state.moderation import Moderation
 from durak_api.service.state.names import given_names
 from durak_api.service.state.seating import SEATING_EVENTS
 from durak_api.store.batch import Head
-from durak_api.store.names import names_in
+from durak_api.store.names import names_of_game
 
 _NOTED = SEATING_EVENTS | {"round_ended"}
 _MOST_CHECKPOINTS = 32
@@ -43,7 +43,7 @@ def with_moderation_and_names(
     if has_same_seats and moderation is history.moderation:
         return history
     kept = {s: name for s, name in history.pseudonyms().items() if s not in moderation.erased}
-    texts = names_in(history.stream.raw_events.store, history.id) if kept else {}
+    texts = names_of_game(history.stream.raw_events.store, history.id) if kept else {}
     return replace(history, moderation=moderation, names=given_names(kept, texts))
 
 

@@ -59,7 +59,8 @@ class Listing(NamedTuple):
     feeds: frozenset[Span] = frozenset()
     feed_catch_ups: frozenset[Span] = frozenset()
     status: str | None = None
-    names_and_references: frozenset[int] = frozenset()  # by version. None may be an erased one
+    # The versions that have a row of either kind, so that an audit finds one that was not erased.
+    names_and_references: frozenset[int] = frozenset()
 
     def differences(self, other: "Listing") -> list[str]:
         return [name for name in self._fields if getattr(self, name) != getattr(other, name)]
@@ -79,6 +80,10 @@ def stored_listing(store: Store, game: str) -> Listing:
     def rows(columns: str, table: str) -> list[tuple[Any, ...]]:
         return store.query((f"SELECT {columns} FROM {table} WHERE id = ?", (game,)))
 
+    def spans_of(stream: str) -> frozenset[Span]:
+        stored = store.query(FeedIndex(store.position_column).spans_of(stream))
+        return frozenset(Span(*row) for row in stored)
+
     listed = rows("created, status, preset, revision, summary", "durak_lobby")
     lobby = LobbyRow(*listed[0]) if listed else None
     clocks = rows(deadlines.COLUMNS, "durak_deadlines")
@@ -87,12 +92,7 @@ def stored_listing(store: Store, game: str) -> Listing:
         "games, wins, rounds, rounds_as_durak",
         "durak_keyring_seats",
     )
-    spans, catch_ups = (
-        frozenset(
-            Span(*row) for row in store.query(FeedIndex(store.position_column).spans_of(each))
-        )
-        for each in (game, game + MODERATION_SUFFIX)
-    )
+    spans, catch_ups = spans_of(game), spans_of(game + MODERATION_SUFFIX)
     status = rows("status", "durak_games")
     return Listing(
         lobby,
