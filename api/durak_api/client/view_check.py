@@ -7,10 +7,11 @@ from typing import Any
 
 from durak.engine.views import View, view_of
 from durak.model.actions import CLAIM_TIMEOUT
-from durak.model.cards import CARDS, card_set, size_of
+from durak.model.cards import CARDS, UNKNOWN, card_set
 from durak.model.evolve import evolve
+from durak.model.movements import movements_of
 from durak.model.state import State
-from durak.model.wire import EventJson, parse_event
+from durak.model.wire import EventJson, parse_as_seen
 from durak_api.audit.format.chain import canonical
 
 # A rule pack may decide these, and a client need not have the pack.
@@ -27,23 +28,24 @@ _UP_TO_A_PACK = {
 _PSEUDONYM = re.compile("Player [0-9a-f]{8}")
 
 
-def evolve_as_seen(state: State | None, event: EventJson, seat: int) -> State:
-    """The state after an event. Each card that the seat cannot see has a stand-in."""
-    data, private = event["data"], event.get("private", {})
-    if state is not None and event["type"] == "cards_dealt":
-        hands = [{"cards": CARDS[: data["count"]]} for _ in state.players]
-        [hands[seat]] = (hand for hand in private["hands"] if hand["seat"] == seat)
-        private = {"hands": hands, "pile": CARDS[: data["pile_count"]]}
-    elif state is not None and (round := state.round) is not None:
-        # The stand-ins are chosen anew, to include the card played and none that may be taken.
-        spare = [card for card in CARDS if card not in round.bout.table]
-        spare.sort(key=lambda card: card != data.get("card"))
-        others = [card_set(spare[: size_of(hand)]) for hand in round.hands]
-        others[seat] = round.hands[seat]
-        state = state._replace(round=replace(round, hands=tuple(others)))
-        if event["type"] == "cards_drawn" and data["seat"] != seat:
-            private = {"cards": spare[size_of(others[data["seat"]]) :][: data["count"]]}
-    return evolve(state, parse_event({**event, "private": private}))
+def evolve_as_seen(state: State | None, shown: EventJson, seat: int) -> State:
+    """The state after an event. Of the other hands and the pile, only the sizes are true."""
+    event = parse_as_seen(shown, len(state.players) if state else 0, seat)
+    if event.type == "cards_dealt":
+        hands = tuple(CARDS[: len(hand)] if UNKNOWN in hand else hand for hand in event.hands)
+        return evolve(state, event._replace(hands=hands))
+    if state is None or state.round is None or event.type == "position_set":
+        return evolve(state, event)
+    # The other hands are chosen anew, to hold the cards that they give and none that they get.
+    movements, sizes = movements_of(event), state.round.card_counts()
+    moved = {card for movement in movements for card in movement.cards}
+    spare, held = [card for card in CARDS if card not in moved], list(state.round.hands)
+    for other in set(range(len(held))) - {seat}:
+        given = [card for m in movements if m.source == other for card in m.cards]
+        held[other] = card_set([*given, *spare][: sizes[other]])
+    if event.type == "cards_drawn" and UNKNOWN in event.cards:
+        event = event._replace(cards=tuple(spare[sizes[event.seat] :][: len(event.cards)]))
+    return evolve(state._replace(round=replace(state.round, hands=tuple(held))), event)
 
 
 def false_fields(view: View, state: State, seat: int) -> list[str]:

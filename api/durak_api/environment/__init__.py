@@ -4,7 +4,7 @@ Only the names in `__all__` are public.
 """
 
 try:
-    from durak_api.environment.aec import ACTIONS, DurakEnv, env
+    from durak_api.environment.aec import DurakEnv, env
 except ModuleNotFoundError as error:
     if error.name not in ("gymnasium", "numpy", "pettingzoo"):
         raise
@@ -13,6 +13,6 @@ except ModuleNotFoundError as error:
         name=error.name,
     ) from None
 
-from durak.model.cards import CARDS
+from durak_api.environment.actions import ACTIONS, CARDS
 
 __all__ = ["ACTIONS", "CARDS", "DurakEnv", "env"]

@@ -11,22 +11,18 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 from rich.console import Console
 
-from durak import Action, Bot, EventJson, Game, InvalidInput
-from durak.model.actions import CARD_MOVES, MOVES, parse_action
-from durak.model.cards import CARDS
+from durak import Bot, EventJson, Game, InvalidInput
+from durak.model.actions import parse_action
 from durak.model.options import resolve_options
 from durak.packs.loading import PackSource, load_packs
 from durak_api.cli.display.painter import Painter
 from durak_api.cli.display.position import show_position
+from durak_api.environment.actions import ACTIONS
 from durak_api.environment.observation import Array, Layout
 from durak_api.environment.rewards import round_rewards
 
 Observation: TypeAlias = dict[str, Array]
 
-ACTIONS = (
-    *(Action(kind, card) for kind in CARD_MOVES for card in CARDS),
-    *(Action(kind) for kind in MOVES if kind not in CARD_MOVES),
-)
 _NUMBERS = {action: number for number, action in enumerate(ACTIONS)}
 _RENDER_MODES = ["ansi", "human"]
 _METADATA = {"name": "durak_v0", "render_modes": _RENDER_MODES, "is_parallelizable": False}

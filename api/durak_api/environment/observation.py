@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from durak import EventJson, View
 from durak.bots.memory import follow_round
-from durak.model.cards import CARDS, JUST, SUITS, Card, cards_in
+from durak.model.cards import SUITS, Card, cards_in
 from durak.model.options import Options
 from durak.rules.chapters.ending import MAX_IDLE_BOUTS
+from durak_api.environment.actions import CARDS
 
 Array: TypeAlias = NDArray[np.int8]
 
@@ -66,7 +67,7 @@ def _values(view: View, events: Sequence[EventJson]) -> dict[str, list[int]]:
     you, round, players = view["you"], view["round"], view["players"]
     assert you is not None and round is not None and round["trump_card"] is not None
     seats = [(you["seat"] + step) % len(players) for step in range(len(players))]
-    known, discard, tally = follow_round(events, len(players), JUST[round["trump_card"]])
+    known, discard, tally = follow_round(events, len(players))
     idle_bouts = tally.bouts - max(tally.at_last_discard, tally.at_last_draw)
     led = [event["data"]["seat"] for event in events if event["type"] == "first_attacker_chosen"]
     unbeaten = [pair["attack"] for pair in round["table"] if not pair["defense"]]

@@ -5,6 +5,7 @@
 import { Deadlines } from "./audit/deadlines.js";
 import { isWeak, satisfiesEquation } from "./audit/ed25519.js";
 import { demand, Failure } from "./audit/failure.js";
+import { followCards, requireKnown } from "./audit/movements.js";
 import { checkPins, readPins } from "./audit/player-keys.js";
 import { Seating } from "./audit/seating.js";
 import { SignedMoves } from "./audit/signed-moves.js";
@@ -121,7 +122,7 @@ async function checkDeal(events, number, setup, entropy) {
     trump.data.card === (rest[0] ?? deck.at(-1)),
     "The trump card is not the next in the deck.",
   );
-  checkDraws(play, pile);
+  followCards(play, { hands: hands.map(({ cards }) => cards), pile });
 }
 
 /** `events` run from `position_set` through `round_ended`. */
@@ -136,22 +137,7 @@ function checkPosition([laid, ...play], number, position) {
     laid.version,
     "The round does not open with the game's position.",
   );
-  checkDraws(play, [...pile]);
-}
-
-function checkDraws(play, pile) {
-  for (const { type, version, data, private: drawn } of play) {
-    const isOpening = [...DEALING_EVENTS, "position_set"].includes(type);
-    demand(!isOpening, "shuffle", version, "The round is dealt twice.");
-    if (type !== "cards_drawn") continue;
-    const cards = pile.splice(0, data.count);
-    demand(
-      cards.length === data.count && same(drawn, { cards }),
-      "shuffle",
-      version,
-      "These cards were not next in the pile.",
-    );
-  }
+  followCards(play, { hands, pile, table: table.flatMap(Object.values), discard });
 }
 
 async function checkLink(event, version, previous, isRevealed) {
@@ -203,7 +189,9 @@ function setupOf({ format, game, events: [{ type, data }] }) {
     Array.isArray(deals) &&
     deals.every((deal) => Array.isArray(deal?.deck)) &&
     (position === undefined ||
-      (Array.isArray(position?.hands) && [...position.hands, position.pile].every(Array.isArray)));
+      (Array.isArray(position?.hands) &&
+        [...position.hands, position.pile, position.table, position.discard].every(Array.isArray) &&
+        position.table.every(isObject)));
   demand(sound, "chain", 1, "The first event does not create a game.");
   demand(data.id === game, "chain", 1, "The events belong to another game.");
   const isItsFormat = format === FORMATS[data.rules_revision - 1];
@@ -229,6 +217,7 @@ async function checkEvents(record) {
     if (setup.packs?.length && deadlines.isOutcomeOfUnknownRule(event)) {
       throw new CannotVerify("A rule pack decides a deadline here. Run durak verify with that pack.");
     }
+    requireKnown(event);
     seating.follow(event);
     await moves.follow(event);
     deadlines.follow(event);

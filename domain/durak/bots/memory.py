@@ -1,8 +1,8 @@
 """What a seat with a perfect memory knows, and the deals that agree with it."""
 
 import random
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import permutations
 from typing import NamedTuple
 
@@ -20,9 +20,12 @@ from durak.model.cards import (
     size_of,
     union,
 )
+from durak.model.evolve import tally_after
+from durak.model.movements import movements_of
 from durak.model.options import resolve_options
 from durak.model.state import Bout, Deal, Out, Round, Tally
-from durak.model.wire import EventJson
+from durak.model.wire import EventJson, parse_as_seen
+from durak.model.zones import DISCARD, PILE, TRUMP_PLACE, Zone
 from durak.rules import rulebook
 from durak.rules.book import Rulebook
 
@@ -54,7 +57,7 @@ def remember(view: View, events: Sequence[EventJson]) -> Memory:
     trump_card, bout = round["trump_card"], _bout_in(round)
     assert trump_card is not None
 
-    known, discard, tally = follow_round(events, options.players, JUST[trump_card])
+    known, discard, tally = follow_round(events, options.players)
     first_bout = round.get("bout", tally.bouts + 1) - tally.bouts
     gone = (event["data"].get("seats") or event["data"].get("out") for event in events)
     out = Out(tuple(round["out"]), first=tuple(next(filter(None, gone), round["out"][:1])))
@@ -91,38 +94,28 @@ def _bout_in(round: RoundView) -> Bout:
     )
 
 
-def follow_round(
-    events: Sequence[EventJson], players: int, trump_card: CardSet
-) -> tuple[list[CardSet], CardSet, Tally]:
+def follow_round(events: Sequence[EventJson], players: int) -> tuple[list[CardSet], CardSet, Tally]:
     """The cards seen to enter each hand and still there, the discards, and the tally of bouts."""
-    known, discard, tally, pile_count = [NO_CARD] * players, NO_CARD, Tally(0, 0, 0), 0
-    for event in events:
-        data = event["data"]
-        match event["type"]:
-            case "cards_dealt":
-                known, discard, tally = [NO_CARD] * players, NO_CARD, Tally(0, 0, 0)
-                pile_count = data["pile_count"]
-            case "position_set":
-                discard, pile_count = card_set(data["discard"]), data["pile_count"]
-                tally = Tally(1, 1, 0) if discard else Tally(0, 0, 0)
-            case "trump_revealed" if data["held_by"] is not None:
-                known[data["held_by"]] |= trump_card
-            case "attacked" | "defended" | "transferred":
-                known[data["seat"]] &= ~JUST[data["card"]]
-            case "shown":
-                known[data["seat"]] |= JUST[data["card"]]
-            case "bout_ended" if data["taken_by"] is None:
-                discard |= card_set(data["cards"])
-                tally = replace(tally, bouts=tally.bouts + 1, at_last_discard=tally.bouts + 1)
-            case "bout_ended":
-                known[data["taken_by"]] |= card_set(data["cards"])
-                tally = replace(tally, bouts=tally.bouts + 1)
-            case "cards_drawn":
-                pile_count -= data["count"]
-                tally = replace(tally, at_last_draw=tally.bouts)
-                if not pile_count:
-                    known[data["seat"]] |= trump_card
-    return known, discard, tally
+    seen, tally, pile_count = defaultdict[Zone, CardSet](int), Tally(0, 0, 0), 0
+    for event in (parse_as_seen(shown, players, None) for shown in _latest_round(events)):
+        for movement in movements_of(event):
+            source, target, count = movement.source, movement.target, len(movement.cards)
+            cards = card_set(movement.cards) if movement.is_face_up else NO_CARD
+            pile_count += count * ((target == PILE) - (source == PILE))
+            if source == PILE and not pile_count:  # its last card lay face up
+                source, cards = TRUMP_PLACE, seen[TRUMP_PLACE]
+            seen[source] &= ~cards
+            seen[target] |= cards
+        if event.type == "bout_ended" or event.type == "cards_drawn":
+            tally = tally_after(tally, event)
+        elif event.type == "position_set" and event.discard:
+            tally = Tally(1, 1, 0)
+    return [seen[seat] for seat in range(players)], seen[DISCARD], tally
+
+
+def _latest_round(events: Sequence[EventJson]) -> Sequence[EventJson]:
+    starts = (index for index, event in enumerate(events) if event["type"] in e.ROUND_OPENINGS)
+    return events[max(starts, default=0) :]
 
 
 def possible_rounds(memory: Memory, most: int, rng: random.Random) -> list[Round]:

@@ -13,7 +13,7 @@ from durak.model.wire import event_json, parse_event
 
 Command = TypeVar("Command")
 _ONE_SEAT = (
-    *("seat", "dealer", "defender", "held_by", "durak"),
+    *("dealer", "defender", "held_by", "durak"),
     *("taken_by", "next_attacker", "next_defender", "claimed_by"),
 )
 _MANY_SEATS = ("seats", "losers", "scorers", "winners")
@@ -60,6 +60,7 @@ def names_only_its_seats(event: e.Event, players: int) -> bool:
 
 
 def _seats_in(event: e.Event) -> Iterator[object]:
+    yield getattr(event, "seat", 0)  # unlike the others, it is never None
     for name in _ONE_SEAT:
         if getattr(event, name, None) is not None:
             yield getattr(event, name)

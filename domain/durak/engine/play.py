@@ -80,7 +80,8 @@ def _moves_with(kind: str, cards: CardSet) -> tuple[Action, ...]:
     moves: tuple[Action, ...] = ()
     in_suit = _IN_SUIT[kind]
     for suit in _SUITS:
-        moves += in_suit(cards & suit)
+        if of_suit := cards & suit:
+            moves += in_suit(of_suit)
     return moves
 
 

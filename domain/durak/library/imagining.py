@@ -3,21 +3,25 @@
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 
+from durak.engine.hidden_deal import HiddenDeal
 from durak.engine.invariants import every_card_is_in_one_place
 from durak.engine.referee import book_of
+from durak.engine.rounds import dealt_round
 from durak.engine.views import View
 from durak.errors import DurakError, InvalidInput
 from durak.library.event_log import Log
 from durak.library.game import Game, resume
-from durak.library.hidden_deal import HiddenDeal
 from durak.library.seeds import Seed, chance_from, seed_bytes
 from durak.model import events as e
 from durak.model.cards import SAME_SUIT, card_set, cards_in, ordered_deck
-from durak.model.evolve import replay
+from durak.model.evolve import evolve
+from durak.model.movements import movements_of
 from durak.model.options import resolve_options
 from durak.model.state import Deal, State, new_round
-from durak.model.wire import EventJson, parse_event, parse_packs
+from durak.model.wire import EventJson, parse_as_seen, parse_packs
+from durak.model.zones import DECK, DISCARD, TABLE
 from durak.packs.loading import PackSource, load_packs
 from durak.rules import questions as q
 from durak.rules.questions import Dealt
@@ -63,14 +67,22 @@ def _this_round(view: View, events: Sequence[EventJson]) -> list[EventJson]:
 
 def _imagined(view: View, seen: list[EventJson], rng: random.Random) -> tuple[State, Log]:
     state = _before_round(view, seen)
-    hidden = _hidden_deal(view, seen, state)
-    if seen[0]["type"] == "position_set":
-        dealt = hidden.sample(rng)
-        state = _with_position(state, parse_event(seen[0]), dealt)
+    seat = None if view["you"] is None else view["you"]["seat"]
+    events = [parse_as_seen(event, len(state.players), seat) for event in seen]
+    hidden = HiddenDeal(_places(state, events))
+    for event in events:
+        hidden.follow(event, seat)
+    if view["you"] is not None:
+        hidden.see(view["you"]["seat"], view["you"]["hand"])
+    if events[0].type == "position_set":
+        dealt = _sample(hidden, rng)
+        state = _with_position(state, events[0], dealt)
     else:
         dealt = _with_the_same_lead(state, seen, hidden, rng)
-    log = Log(_with_cards(seen, dealt), state.version)
-    state = replay(log.own, state)
+    log = Log((), state.version)
+    for event in events:
+        log.own.append(_with_cards(event, state, dealt))
+        state = evolve(state, log.own[-1])
 
     round, shown, you = state.round, view["round"], view["you"]
     assert round is not None and shown is not None
@@ -115,22 +127,23 @@ def _before_round(view: View, seen: list[EventJson]) -> State:
     )
 
 
-def _hidden_deal(view: View, seen: list[EventJson], state: State) -> HiddenDeal:
-    deck, you = ordered_deck(state.setup.rules.deck_size), view["you"]
-    if seen[0]["type"] == "position_set":
-        data = seen[0]["data"]
-        face_up = {*data["discard"], *(card for pair in data["table"] for card in pair.values())}
-        hidden = HiddenDeal([card for card in deck if card not in face_up], data["card_counts"])
-    else:
-        hidden = HiddenDeal(deck, [seen[1]["data"]["count"]] * len(state.players))
-    hidden.follow(seen, None if you is None else you["seat"])
-    if you is not None:
-        hidden.see(you["seat"], you["hand"])
-    return hidden
+def _places(state: State, events: list[e.Event]) -> Dealt:
+    """The cards that are not face up as the round opens, shared out in order."""
+    opening = events[0] if events[0].type == "position_set" else events[1]
+    given = {m.target: m.cards for m in movements_of(opening) if m.source == DECK}
+    face_up = given.get(TABLE, ()) + given.get(DISCARD, ())
+    cards = (card for card in ordered_deck(state.setup.rules.deck_size) if card not in face_up)
+    hands = tuple(tuple(islice(cards, len(given[p.seat]))) for p in state.players)
+    return Dealt(hands, pile=tuple(cards))
 
 
-def _with_position(state: State, laid: e.Event, dealt: Dealt) -> State:
-    assert laid.type == "position_set"
+def _sample(hidden: HiddenDeal, rng: random.Random) -> Dealt:
+    card_at = hidden.sample(rng)
+    hands = tuple(tuple(card_at[place] for place in hand) for hand in hidden.places.hands)
+    return Dealt(hands, pile=tuple(card_at[place] for place in hidden.places.pile))
+
+
+def _with_position(state: State, laid: e.PositionSet, dealt: Dealt) -> State:
     position = e.Position(
         hands=dealt.hands,
         pile=dealt.pile,
@@ -153,22 +166,16 @@ def _with_the_same_lead(
     cards, trump, lead = (event["data"] for event in seen[1:4])
     deal = Deal(cards["round"], cards["dealer"], trump["card"], SAME_SUIT[trump["card"]], 1)
     for _ in range(_MOST_TRIES):
-        dealt = hidden.sample(rng)
+        dealt = _sample(hidden, rng)
         round = new_round(deal, tuple(map(card_set, dealt.hands)), dealt.pile)
         if book.ask(q.FIRST_ATTACKER, book, round).value == lead["seat"]:
             return dealt
     raise InvalidInput(f"No deal was found that gives seat {lead['seat']} the lead.")
 
 
-def _with_cards(seen: list[EventJson], dealt: Dealt) -> Iterable[e.Event]:
-    pile = dealt.pile
-    for event in seen:
-        if event["type"] == "cards_dealt":
-            hands = [{"cards": hand} for hand in dealt.hands]
-            yield parse_event({**event, "private": {"hands": hands, "pile": pile}})
-        elif event["type"] == "cards_drawn":
-            count = event["data"]["count"]
-            yield parse_event({**event, "private": {"cards": pile[:count]}})
-            pile = pile[count:]
-        else:
-            yield parse_event(event)
+def _with_cards(event: e.Event, state: State, dealt: Dealt) -> e.Event:
+    if event.type == "cards_dealt":
+        return event._replace(hands=dealt.hands, pile=dealt.pile)
+    if event.type == "cards_drawn":
+        return event._replace(cards=dealt_round(state).pile[: len(event.cards)])
+    return event

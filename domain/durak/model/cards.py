@@ -20,6 +20,7 @@ SUIT_SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 CARDS: tuple[Card, ...] = tuple(rank + suit for suit in SUITS for rank in RANKS)
 HAND_SIZE = 6
+UNKNOWN: Card = "?"  # in place of a card that the reader has not seen
 
 JUST: dict[Card, CardSet] = {card: 1 << index for index, card in enumerate(CARDS)}
 RANK: dict[Card, int] = {card: RANKS.index(card[:-1]) for card in CARDS}

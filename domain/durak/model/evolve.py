@@ -1,13 +1,14 @@
 """State from events. This module imports no rule, so a change of rule cannot change a past game."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import assert_never
 
 from durak.errors import InvalidInput
 from durak.model import events as e
-from durak.model.cards import JUST, NO_CARD, SAME_SUIT, Card, CardSet, card_set
+from durak.model.cards import NO_CARD, SAME_SUIT, card_set
+from durak.model.movements import movements_of
 from durak.model.state import Bout, Deal, Out, Round, State, Tally, new_bout, new_round
+from durak.model.zones import DISCARD, PILE
 
 
 def replay(events: Iterable[e.Event], state: State | None = None) -> State:
@@ -45,8 +46,8 @@ def evolve(state: State | None, event: e.Event) -> State:
         case e.CardsDealt():
             first_bout = 1 if state.round is None else _next_unplayed_bout(state.round)
             deal = Deal(event.round, event.dealer, None, NO_CARD, first_bout)
-            hands = tuple(map(card_set, event.hands))
-            return state._replace(round=new_round(deal, hands, event.pile))
+            undealt = new_round(deal, (NO_CARD,) * len(event.hands), pile=())
+            return state._replace(round=evolve_round(undealt, event))
         case e.PositionSet():
             if (position := state.setup.position) is None:
                 raise InvalidInput("This game has no position to set.")
@@ -84,27 +85,54 @@ def _without_free_seats(state: State, former_seats: e.Seats) -> State:
     return state._replace(setup=setup, players=players, scores=(0,) * len(players))
 
 
-def evolve_round(round: Round, event: e.RoundEvent) -> Round:
+def evolve_round(round: Round, event: e.RoundEvent | e.CardsDealt) -> Round:
+    deal, bout, tally, out = round.deal, round.bout, round.tally, round.out
+    hands, pile, discard = round.hands, round.pile, round.discard
+
+    # The table is left to `bout`, which also knows what each card is there for.
+    for movement in movements_of(event):
+        cards, source, target = movement.cards, movement.source, movement.target
+        if source == target:
+            continue
+        changed = [*hands]
+        if isinstance(source, int):
+            changed[source] &= ~card_set(cards)
+        elif source == PILE:
+            pile = pile[len(cards) :]
+        if isinstance(target, int):
+            changed[target] |= card_set(cards)
+        elif target == DISCARD:
+            discard |= card_set(cards)
+        elif target == PILE:
+            pile += cards
+        hands = tuple(changed)
+
     match event.type:
-        case "attacked" | "defended" | "transferred":
-            hands = _without(round.hands, event.seat, event.card)
-            return round.after_move(hands, bout_after(round.bout, event))
-        case "taken" | "attack_ended" | "shown":
-            return round.after_move(round.hands, bout_after(round.bout, event))
+        case "attacked" | "defended" | "taken" | "attack_ended" | "transferred" | "shown":
+            bout = bout_after(bout, event)
         case "bout_ended":
-            return _bout_ended(round, event)
+            bout, tally = _next_bout(bout, event), tally_after(tally, event)
         case "cards_drawn":
-            return _cards_drawn(round, event)
+            tally = tally_after(tally, event)
         case "went_out":
-            out = Out(round.out.seats + event.seats, first=round.out.first or event.seats)
-            return replace(round, out=out)
+            out = Out(out.seats + event.seats, first=out.first or event.seats)
         case "trump_revealed":
-            deal = round.deal._replace(trump_card=event.card, trumps=SAME_SUIT[event.card])
-            return replace(round, deal=deal)
+            deal = deal._replace(trump_card=event.card, trumps=SAME_SUIT[event.card])
         case "first_attacker_chosen":
-            return replace(round, bout=new_bout(event.seat, event.defender))
+            bout = new_bout(event.seat, event.defender)
+        case "cards_dealt":
+            pass
         case _:
             assert_never(event)
+    return Round(deal, hands, pile, bout, discard, tally, out)
+
+
+def tally_after(tally: Tally, event: e.BoutEnded | e.CardsDrawn) -> Tally:
+    if event.type == "cards_drawn":
+        return Tally(tally.bouts, tally.at_last_discard, tally.bouts)
+    bouts = tally.bouts + 1
+    at_last_discard = bouts if event.taken_by is None else tally.at_last_discard
+    return Tally(bouts, at_last_discard, tally.at_last_draw)
 
 
 def bout_after(bout: Bout, move: e.MoveEvent) -> Bout:
@@ -160,35 +188,7 @@ def _next_unplayed_bout(round: Round) -> int:
     return round.bout_number + 1 if round.bout.attacks else round.bout_number
 
 
-def _bout_ended(round: Round, event: e.BoutEnded) -> Round:
-    hands, discard = round.hands, round.discard
-    bouts, at_last_discard = round.tally.bouts + 1, round.tally.at_last_discard
-    if event.taken_by is None:
-        discard, at_last_discard = discard | card_set(event.cards), bouts
-    else:
-        hands = _with(hands, event.taken_by, event.cards)
+def _next_bout(bout: Bout, event: e.BoutEnded) -> Bout:
     if event.next_attacker is None or event.next_defender is None:
-        bout = new_bout(round.bout.attacker, round.bout.defender)
-    else:
-        bout = new_bout(event.next_attacker, event.next_defender)
-    tally = Tally(bouts, at_last_discard, round.tally.at_last_draw)
-    return Round(round.deal, hands, round.pile, bout, discard, tally, round.out)
-
-
-def _cards_drawn(round: Round, event: e.CardsDrawn) -> Round:
-    hands, pile = _with(round.hands, event.seat, event.cards), round.pile[len(event.cards) :]
-    at_last_draw = round.tally.bouts
-    tally = Tally(round.tally.bouts, round.tally.at_last_discard, at_last_draw)
-    return Round(round.deal, hands, pile, round.bout, round.discard, tally, round.out)
-
-
-def _with(hands: tuple[CardSet, ...], seat: int, cards: e.Cards) -> tuple[CardSet, ...]:
-    changed = [*hands]
-    changed[seat] |= card_set(cards)
-    return tuple(changed)
-
-
-def _without(hands: tuple[CardSet, ...], seat: int, card: Card) -> tuple[CardSet, ...]:
-    changed = [*hands]
-    changed[seat] &= ~JUST[card]
-    return tuple(changed)
+        return new_bout(bout.attacker, bout.defender)
+    return new_bout(event.next_attacker, event.next_defender)

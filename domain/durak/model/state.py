@@ -97,9 +97,6 @@ class Round:
     def card_counts(self) -> list[int]:
         return [*map(size_of, self.hands)]
 
-    def after_move(self, hands: tuple[CardSet, ...], bout: Bout) -> "Round":
-        return Round(self.deal, hands, self.pile, bout, self.discard, self.tally, self.out)
-
 
 def new_round(deal: Deal, hands: tuple[CardSet, ...], pile: Cards, bout: Bout = NO_BOUT) -> Round:
     return Round(deal, hands, pile, bout, discard=NO_CARD, tally=Tally(0, 0, 0), out=Out((), ()))

@@ -8,10 +8,12 @@ from typing import Any, NotRequired, TypedDict, assert_never
 
 from durak.errors import InvalidInput
 from durak.model import events as e
-from durak.model.cards import parse_card
+from durak.model.cards import CARDS, UNKNOWN, parse_card
 from durak.model.integers import plain_int
+from durak.model.movements import movements_of
 from durak.model.options import CLAIM, recorded_options, resolve_options
 from durak.model.position_input import parse_position
+from durak.model.zones import PILE
 
 
 class EventJson(TypedDict):
@@ -160,15 +162,15 @@ def _original_fields(event: e.Event) -> dict[str, Any]:
 
 def private_data(event: e.Event, seat: int | None, revealed: bool) -> dict[str, Any] | None:
     """The hidden cards of an event that `seat` may see: its own, or all once they are revealed."""
-    if event.type == "cards_drawn" and (revealed or seat == event.seat):
-        return {"cards": list(event.cards)}
-    if event.type == "cards_dealt":
-        hands = [{"seat": s, "cards": list(cards)} for s, cards in enumerate(event.hands)]
-        if revealed:
-            return {"hands": hands, "pile": list(event.pile)}
-        if seat is not None:
-            return {"hands": [hands[seat]]}
-    return None
+    if event.type != "cards_drawn" and event.type != "cards_dealt":
+        return None
+    seen = {m.target: list(m.cards) for m in movements_of(event) if revealed or m.is_seen_by(seat)}
+    if not seen:
+        return None
+    if event.type == "cards_drawn":
+        return {"cards": seen[event.seat]}
+    hands = [{"seat": zone, "cards": cards} for zone, cards in seen.items() if zone != PILE]
+    return {"hands": hands, "pile": seen[PILE]} if PILE in seen else {"hands": hands}
 
 
 def parse_event(shown: Mapping[str, Any]) -> e.Event:
@@ -177,7 +179,9 @@ def parse_event(shown: Mapping[str, Any]) -> e.Event:
     A field that the event lacks was added after it was written, and takes its default.
     """
     kind, data = shown["type"], shown["data"]
-    event_class = e.EVENT_CLASSES[kind]
+    event_class = e.EVENT_CLASSES.get(kind)
+    if event_class is None:
+        raise InvalidInput(f"The event {kind!a:.40} is unknown to this release: upgrade.")
     fields: dict[str, Any] = {
         name: tuple(value) if isinstance(value, list) else value
         for name, value in data.items()
@@ -207,6 +211,24 @@ def parse_event(shown: Mapping[str, Any]) -> e.Event:
     elif kind == "dealer_chosen":
         fields["cuts"] = tuple(tuple(e.Cut(**cut) for cut in attempt) for attempt in data["cuts"])
     return event_class(**fields)
+
+
+def parse_as_seen(shown: Mapping[str, Any], players: int, seat: int | None) -> e.Event:
+    """An event in which each card that `seat` did not see is `UNKNOWN`, even if it is given."""
+    kind, data, private = shown["type"], shown["data"], shown.get("private", {})
+    if kind == "cards_drawn" and not (private and data["seat"] == seat):
+        shown = {**shown, "private": {"cards": _unknown(data["count"])}}
+    elif kind == "cards_dealt":
+        own = {hand["seat"]: hand for hand in private.get("hands", ()) if hand["seat"] == seat}
+        hands = [own.get(each, {"cards": _unknown(data["count"])}) for each in range(players)]
+        shown = {**shown, "private": {"hands": hands, "pile": _unknown(data["pile_count"])}}
+    return parse_event(shown)
+
+
+def _unknown(count: int) -> e.Cards:
+    if count not in range(len(CARDS) + 1):
+        raise InvalidInput(f"No deck has {count!a:.40} cards to give.")
+    return (UNKNOWN,) * count
 
 
 def position_json(given: object, deck_size: int) -> object:

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from durak.model.cards import Card, parse_card
+from durak.model.cards import UNKNOWN, Card, parse_card
 from durak.notation.faults import inert, unreadable
 from durak.notation.words import Pause, Word
 
-UNKNOWN = "?"
 _RUSSIAN_ACE = "\N{CYRILLIC CAPITAL LETTER TE}"
 _RUSSIAN_RANKS = {
     "\N{CYRILLIC CAPITAL LETTER VE}": "J",

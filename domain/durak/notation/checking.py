@@ -10,11 +10,12 @@ from durak.library.game import Game, resume
 from durak.library.seeds import Seed, chance_from, seed_bytes
 from durak.model import events as e
 from durak.model.actions import COME_BACK, Action
+from durak.model.cards import UNKNOWN
 from durak.model.chance import StatedChance
 from durak.model.commands import Act
 from durak.model.evolve import replay
 from durak.model.state import State
-from durak.notation.card_words import UNKNOWN, CardReader
+from durak.notation.card_words import CardReader
 from durak.notation.dealing import rule_named, seated
 from durak.notation.faults import FaultyGame, IllegalGame, UnreadableGame, illegal, unreadable
 from durak.notation.parsing import WrittenGame, WrittenRound, parse

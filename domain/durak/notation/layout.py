@@ -5,22 +5,19 @@ the table's own rules therefore shows where each place goes.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
+from durak.engine.hidden_deal import Place
 from durak.model import events as e
-from durak.model.cards import Card, ordered_deck
-from durak.notation.card_words import UNKNOWN
+from durak.model.cards import UNKNOWN, Card, ordered_deck
 from durak.notation.faults import illegal, inert
 from durak.notation.parsing import Stated, WrittenRound
 from durak.rules import questions as q
 from durak.rules.book import Rulebook
 
-Place: TypeAlias = Card
-
 
 class Layout(NamedTuple):
-    hands: tuple[tuple[Place, ...], ...]
-    pile: tuple[Place, ...]
+    places: q.Dealt
     trump: Card
     stated: dict[Card, Place]
 
@@ -61,7 +58,7 @@ def layout_of(
                 raise illegal(cards.line, detail, book.only(q.TRUMP))
             if card != UNKNOWN:
                 stated[card], lines[card] = place, cards.line
-    return Layout(dealt.hands, dealt.pile, trump.value, stated)
+    return Layout(q.Dealt(dealt.hands, dealt.pile), trump.value, stated)
 
 
 def not_in_deck(card: Card, deck: Sequence[Card]) -> str:

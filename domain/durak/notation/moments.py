@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from durak.engine.views import View, all_cards, view_of
-from durak.model.cards import Card
+from durak.model.cards import UNKNOWN, Card
 from durak.model.events import Event, ends_command
 from durak.model.evolve import evolve
 from durak.model.state import State
 from durak.model.wire import EventJson, event_json
-from durak.notation.card_words import UNKNOWN
 from durak.notation.checking import Reading
 
 

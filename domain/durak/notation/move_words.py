@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from durak.errors import InvalidInput
 from durak.model.actions import Action, parse_actions
-from durak.model.cards import CARDS, Card
+from durak.model.cards import CARDS, UNKNOWN, Card
 from durak.model.options import CLAIM
-from durak.notation.card_words import UNKNOWN, CardReader
+from durak.notation.card_words import CardReader
 from durak.notation.faults import inert, unreadable
 from durak.notation.names import Players
 from durak.notation.verbs import (

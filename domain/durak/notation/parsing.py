@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
-from durak.model.cards import Card
+from durak.model.cards import UNKNOWN, Card
 from durak.model.chance import MAX_ROUNDS
 from durak.model.options import AUTOPLAY, Options
-from durak.notation.card_words import UNKNOWN, CardReader
+from durak.notation.card_words import CardReader
 from durak.notation.faults import inert, unreadable
 from durak.notation.move_words import WrittenMove, moves_in
 from durak.notation.names import Players

@@ -169,9 +169,10 @@ class RoundCheck:
     def _unchecked(self, dealt: Dealt) -> Iterator[str]:
         unknown, round = self._unknown, f"Round {dealt.cards.round}"
         if unknown.at_the_deal:
+            shown = len(unknown.hidden.sightings)
             yield (
                 f"{round}: {len(unknown.at_the_deal)} cards of the deal are unknown. Players "
-                f"showed {len(unknown.sightings)} of them, and are trusted to have held those."
+                f"showed {shown} of them, and are trusted to have held those."
             )
         lead = dealt.lead.rule
         by_cards = lead.startswith("lowest-trump") or is_from_a_pack(self._deal.undealt, lead)

@@ -152,6 +152,8 @@ class Table:
                 break
             if event.type == "bout_ended":
                 self._closed = self._round
+            if self._unknown is not None:
+                self._unknown.hidden.follow(event, seat=None)
             self.state = replay([event], self.state)
             self.events.append(event)
 
@@ -222,7 +224,7 @@ class Table:
 
     @property
     def _unseen(self) -> CardSet:
-        return NO_CARD if self._unknown is None else self._unknown.unseen
+        return NO_CARD if self._unknown is None else self._unknown.hidden.unseen
 
     def _why_not_held(self, move: WrittenMove) -> str:
         cards: Sequence[Card] = [action.card for action in move.actions if action.card]

@@ -4,14 +4,19 @@ With a placeholder for each card not yet seen, an unfinished round goes through 
 ended one. That catches every move that no hidden hand could have made legal.
 """
 
+import random
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+from durak.engine.hidden_deal import HiddenDeal
 from durak.engine.referee import built_in_book
-from durak.model.cards import CARDS, Card, ordered_deck
+from durak.errors import DurakError
+from durak.model.cards import CARDS, ordered_deck
 from durak.model.chance import StatedChance
 from durak.model.events import Cards
 from durak.model.state import State
+from durak.model.wire import parse_as_seen
 from durak.rules import questions as q
 from durak.rules.book import Rulebook
 
@@ -57,26 +62,17 @@ def stated_cuts(events: Events) -> list[Cards]:
 
 def placeholder_deck(book: Rulebook, events: Events) -> Cards:
     """A deck from which these events, those of one round, could have been dealt."""
-    deck = ordered_deck(book.options.deck_size)
-    places = tuple(map(str, range(len(deck))))
-    card_at: dict[str, Card] = {}
-    unseen: dict[int, list[str]] = {}
-    pile: list[str] = []
-    for event in events:
-        kind, data = event["type"], event["data"]
-        seat, card = data.get("seat"), data.get("card")
-        is_new = card in deck and card not in card_at.values()
-        if kind == "cards_dealt" and type(data.get("dealer")) is int:
-            dealt = book.only(q.DEAL).code(book, places, data["dealer"] % book.options.players)
-            unseen, pile = dict(enumerate(map(list, dealt.hands))), list(dealt.pile)
-        elif kind == "trump_revealed" and is_new:
-            card_at[(pile or places)[-1]] = card
-        elif type(seat) is not int or seat not in unseen:
-            continue
-        elif kind == "cards_drawn" and type(data.get("count")) is int:
-            unseen[seat] += pile[: data["count"]]
-            del pile[: data["count"]]
-        elif is_new and (free := [place for place in unseen[seat] if place not in card_at]):
-            card_at[free[0]] = card
-    others = (card for card in deck if card not in card_at.values())
-    return tuple(card_at.get(place) or next(others) for place in places)
+    deck, players = ordered_deck(book.options.deck_size), book.options.players
+    hidden = None
+    # What follows an event that cannot be read or placed is never reached: the check fails there.
+    with suppress(DurakError, LookupError, TypeError, ValueError, AttributeError):
+        for recorded in events:
+            event = parse_as_seen(recorded, players, None)
+            if event.type == "cards_dealt":
+                hidden = HiddenDeal(book.only(q.DEAL).code(book, deck, event.dealer % players))
+            if hidden is not None:
+                hidden.follow(event, None)
+    if hidden is None:
+        return deck
+    card_at = hidden.sample(random.Random(0))
+    return tuple(card_at[place] for place in deck)
