@@ -5981,6 +5981,7 @@ components:
       - $ref: '#/components/schemas/ShowAction'
       - $ref: '#/components/schemas/TakeAction'
       - $ref: '#/components/schemas/EndAttackAction'
+      - $ref: '#/components/schemas/HouseAction'
       - $ref: '#/components/schemas/ResignAction'
       - $ref: '#/components/schemas/ClaimTimeoutAction'
       - $ref: '#/components/schemas/ComeBackAction'
@@ -5993,6 +5994,7 @@ components:
           show: '#/components/schemas/ShowAction'
           take: '#/components/schemas/TakeAction'
           end_attack: '#/components/schemas/EndAttackAction'
+          house: '#/components/schemas/HouseAction'
           resign: '#/components/schemas/ResignAction'
           claim_timeout: '#/components/schemas/ClaimTimeoutAction'
           come_back: '#/components/schemas/ComeBackAction'
@@ -6004,6 +6006,7 @@ components:
       - $ref: '#/components/schemas/ShowAction'
       - $ref: '#/components/schemas/TakeAction'
       - $ref: '#/components/schemas/EndAttackAction'
+      - $ref: '#/components/schemas/HouseAction'
       - $ref: '#/components/schemas/ResignAction'
       - $ref: '#/components/schemas/ClaimTimeoutAction'
       - $ref: '#/components/schemas/ComeBackAction'
@@ -6499,6 +6502,11 @@ components:
           type: integer
           minimum: 0
           maximum: 2147483647
+        rounds_voided:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: In the game so far. Absent if none.
       required:
       - count
       - dealer
@@ -6598,6 +6606,69 @@ components:
           $ref: '#/components/schemas/CardsDrawnData'
         private:
           $ref: '#/components/schemas/DrawnCards'
+        hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Chains this event, without `private`, to all before it.
+        game:
+          type: string
+          pattern: ^[0-9a-f]{32}$
+          description: Only in a feed.
+        seat:
+          type: integer
+          minimum: 0
+          maximum: 5
+          description: 'Only in a keyring''s feed: who sees it so.'
+        cursor:
+          type: string
+          description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
+      required:
+      - at
+      - data
+      - hash
+      - rule
+      - type
+      - version
+    CardsMovedData:
+      description: The public part of `cards_moved`.
+      type: object
+      properties:
+        cards:
+          type: array
+          description: They all move at once.
+          items:
+            $ref: '#/components/schemas/MovedCard'
+      required:
+      - cards
+    CardsMovedEvent:
+      description: A house move's effect. A card that goes to `trump` is the trump card from now on.
+      type: object
+      properties:
+        version:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: Counts from 1 with no gaps, the same for every reader.
+        type:
+          type: string
+          enum:
+          - cards_moved
+        at:
+          type: string
+          format: date-time
+        rule:
+          type:
+          - string
+          - 'null'
+          description: The rule that caused it. Null for a player's own choice.
+        data:
+          $ref: '#/components/schemas/CardsMovedData'
         hash:
           type: string
           pattern: ^[0-9a-f]{64}$
@@ -7155,9 +7226,12 @@ components:
       - $ref: '#/components/schemas/ShownEvent'
       - $ref: '#/components/schemas/TakenEvent'
       - $ref: '#/components/schemas/AttackEndedEvent'
+      - $ref: '#/components/schemas/HouseMovedEvent'
+      - $ref: '#/components/schemas/CardsMovedEvent'
       - $ref: '#/components/schemas/BoutEndedEvent'
       - $ref: '#/components/schemas/CardsDrawnEvent'
       - $ref: '#/components/schemas/WentOutEvent'
+      - $ref: '#/components/schemas/PointsGivenEvent'
       - $ref: '#/components/schemas/RoundEndedEvent'
       - $ref: '#/components/schemas/ResignedEvent'
       - $ref: '#/components/schemas/TimedOutEvent'
@@ -7185,9 +7259,12 @@ components:
           shown: '#/components/schemas/ShownEvent'
           taken: '#/components/schemas/TakenEvent'
           attack_ended: '#/components/schemas/AttackEndedEvent'
+          house_moved: '#/components/schemas/HouseMovedEvent'
+          cards_moved: '#/components/schemas/CardsMovedEvent'
           bout_ended: '#/components/schemas/BoutEndedEvent'
           cards_drawn: '#/components/schemas/CardsDrawnEvent'
           went_out: '#/components/schemas/WentOutEvent'
+          points_given: '#/components/schemas/PointsGivenEvent'
           round_ended: '#/components/schemas/RoundEndedEvent'
           resigned: '#/components/schemas/ResignedEvent'
           timed_out: '#/components/schemas/TimedOutEvent'
@@ -7431,6 +7508,11 @@ components:
           description: From revision 2.
           items:
             $ref: '#/components/schemas/PackVersion'
+        house_moves:
+          type: array
+          description: Absent if there are none.
+          items:
+            $ref: '#/components/schemas/HouseMove'
         revealed:
           $ref: '#/components/schemas/Revealed'
         host_token:
@@ -7788,6 +7870,128 @@ components:
           - ok
       required:
       - status
+    HouseAction:
+      description: Make a move that a rule pack adds.
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+          - house
+        move:
+          type: string
+          pattern: ^[a-z][a-z0-9-]{2,63}$
+          description: One of the game's `house_moves`.
+        card:
+          type: string
+          pattern: ^(10|[2-9TJQKAtjqka])([CDHScdhs]|[♣♦♥♠]️?)$
+          description: A card of your hand, if this move names one.
+        expected_version:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: Act only if the game is at this version.
+        expected_bout:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: Act only in the bout with this number.
+        signature:
+          type: string
+          pattern: ^[0-9a-f]{128}$
+          description: Required of a seat that gave a key.
+        seen_version:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: The version that was signed. By default, `expected_version` or else the newest.
+      required:
+      - move
+      - type
+      additionalProperties: false
+    HouseMove:
+      description: A move that a rule pack adds at this table, whether or not anyone can make it now.
+      type: object
+      properties:
+        move:
+          type: string
+          description: Its name in actions and events.
+        button:
+          type: string
+          description: What to call it, in the pack's own words.
+      required:
+      - button
+      - move
+    HouseMovedData:
+      description: The public part of `house_moved`.
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+          maximum: 5
+        move:
+          type: string
+          description: Its name.
+        card:
+          type: string
+          pattern: ^(10|[2-9JQKA])[CDHS]$
+          description: A card of that seat's hand, if the move names one.
+      required:
+      - move
+      - seat
+    HouseMovedEvent:
+      description: 'A move that a rule pack adds. It moves no card itself: its effects follow.'
+      type: object
+      properties:
+        version:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: Counts from 1 with no gaps, the same for every reader.
+        type:
+          type: string
+          enum:
+          - house_moved
+        at:
+          type: string
+          format: date-time
+        rule:
+          type:
+          - string
+          - 'null'
+          description: The rule that caused it. Null for a player's own choice.
+        data:
+          $ref: '#/components/schemas/HouseMovedData'
+        hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Chains this event, without `private`, to all before it.
+        game:
+          type: string
+          pattern: ^[0-9a-f]{32}$
+          description: Only in a feed.
+        seat:
+          type: integer
+          minimum: 0
+          maximum: 5
+          description: 'Only in a keyring''s feed: who sees it so.'
+        cursor:
+          type: string
+          description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
+      required:
+      - at
+      - data
+      - hash
+      - rule
+      - type
+      - version
     Joined:
       description: A seat has been taken.
       type: object
@@ -8126,6 +8330,21 @@ components:
       - played
       - seat
       - version
+    MovedCard:
+      description: A card that everyone sees move.
+      type: object
+      properties:
+        card:
+          type: string
+          pattern: ^(10|[2-9JQKA])[CDHS]$
+        source:
+          $ref: '#/components/schemas/Zone'
+        target:
+          $ref: '#/components/schemas/Zone'
+      required:
+      - card
+      - source
+      - target
     NewBot:
       description: Give the next seat to one of the server's bots.
       type: object
@@ -8594,6 +8813,73 @@ components:
       - rounds
       - rounds_as_durak
       - wins
+    PointsGivenData:
+      description: The public part of `points_given`.
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+          maximum: 5
+        points:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+      required:
+      - points
+      - seat
+    PointsGivenEvent:
+      description: A rule pack gives points, on top of the round's own. `round_ended` follows.
+      type: object
+      properties:
+        version:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: Counts from 1 with no gaps, the same for every reader.
+        type:
+          type: string
+          enum:
+          - points_given
+        at:
+          type: string
+          format: date-time
+        rule:
+          type:
+          - string
+          - 'null'
+          description: The rule that caused it. Null for a player's own choice.
+        data:
+          $ref: '#/components/schemas/PointsGivenData'
+        hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Chains this event, without `private`, to all before it.
+        game:
+          type: string
+          pattern: ^[0-9a-f]{32}$
+          description: Only in a feed.
+        seat:
+          type: integer
+          minimum: 0
+          maximum: 5
+          description: 'Only in a keyring''s feed: who sees it so.'
+        cursor:
+          type: string
+          description: 'Only in a feed: resumes after this event.'
+        reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the person.'
+        table_reference:
+          type: string
+          description: 'Only in a keyring''s feed: its id for the table.'
+      required:
+      - at
+      - data
+      - hash
+      - rule
+      - type
+      - version
     Position:
       description: Where every card lies at the start of a game that has no deal.
       type: object
@@ -9271,7 +9557,7 @@ components:
           - 'null'
           minimum: 0
           maximum: 5
-          description: Null if drawn or abandoned. For a team, its first seat with cards.
+          description: Null if drawn, voided or abandoned. For a team, its first seat with cards.
         losers:
           type: array
           description: The durak and any partners.
@@ -9295,6 +9581,9 @@ components:
         seed:
           type: string
           pattern: ^[0-9a-f]{64}$
+        voided:
+          type: boolean
+          description: A rule pack has voided the round. Absent unless true.
       required:
       - durak
       - losers
@@ -9376,6 +9665,9 @@ components:
             type: integer
             minimum: 0
             maximum: 5
+        voided:
+          type: boolean
+          description: A rule pack voided it. Absent unless true.
       required:
       - durak
       - round
@@ -9764,6 +10056,11 @@ components:
           description: From revision 2.
           items:
             $ref: '#/components/schemas/PackVersion'
+        house_moves:
+          type: array
+          description: Absent if there are none.
+          items:
+            $ref: '#/components/schemas/HouseMove'
         revealed:
           $ref: '#/components/schemas/Revealed'
         host_token:
@@ -10451,6 +10748,20 @@ components:
       - hand
       - legal_actions
       - seat
+    Zone:
+      description: Where a card lies. `trump` is the last place of the pile, whose card is face up.
+      type: object
+      properties:
+        zone:
+          type: string
+          description: 'Today: `hand`, `trump`, `discard`. More may come.'
+        seat:
+          type: integer
+          minimum: 0
+          maximum: 5
+          description: Whose hand it is.
+      required:
+      - zone
   examples:
     bad_request:
       summary: Bad request

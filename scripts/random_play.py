@@ -30,8 +30,8 @@ def random_move(game: Game, rng: random.Random) -> tuple[Action, int | None]:
     options = state.setup.rules
     if options.leaving == "plays_on" and rng.random() < _CHANCE_OF_LEAVING:
         return Action(RESIGN), rng.choice(state.staying)
-    if options.order == "open":
-        referee = Referee(book_of(state))
+    referee = Referee(book_of(state))
+    if options.order == "open" or referee.book.house_moves:
         for seat in rng.sample(range(options.players), options.players):
             if legal := referee.legal_actions(state, seat):
                 return rng.choice(legal), seat

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import polib
 
 from durak.rules import CATALOGUE
+from durak.rules.chapters import house_rules
 from durak_api.http.languages import LOCALE
 from durak_api.http.pages import WEB
 
@@ -44,7 +45,8 @@ def _texts_matching(call: str) -> set[str]:
 
 def _rule_entries(old: polib.POFile) -> Iterator[polib.POEntry]:
     """A reworded rule keeps its old translation, marked fuzzy."""
-    for rule_id, sentence in dict.fromkeys((r.id, r.sentence) for r in CATALOGUE.every_wording):
+    rules = (*CATALOGUE.every_wording, *house_rules.chapter.rules)
+    for rule_id, sentence in dict.fromkeys((rule.id, rule.sentence) for rule in rules):
         known = [entry for entry in old if entry.msgctxt == rule_id]
         entry = polib.POEntry(msgctxt=rule_id, msgid=sentence)
         if same := [each for each in known if each.msgid == sentence]:

@@ -12,6 +12,7 @@ from scripts.harness.postgres import Cluster, find_postgres
 from scripts.harness.seeding import reseed, seeded_processes
 from scripts.harness.server import Server
 from tests.support.api import Api
+from tests.support.house_rules import example_packs  # noqa: F401  (a fixture)
 from tests.support.needs import need
 from tests.support.packs import write_pack  # noqa: F401  (a fixture)
 from tests.support.quick import TESTS, is_in_a_quick_folder, is_quick

@@ -76,7 +76,7 @@ def test_a_replay_shows_every_version(make):
 
 
 def test_the_moves_table_tells_a_bots_move_from_a_signed_one():
-    assert MoveRow._fields[-2:] == ("signed", "for_away")
+    assert MoveRow._fields[10:12] == ("signed", "for_away")
     assert rows(games.came_back(signed=True), MoveRow, "seat", "event", "signed", "for_away") == [
         (0, "deadline_passed", False, False),
         (0, "went_away", False, False),

@@ -90,6 +90,7 @@ def test_a_known_game_gives_these_rows(sqlite_db):
         "claimed_by": "",
         "signed": "false",
         "for_away": "false",
+        "house_move": "",
     }
 
 
@@ -172,7 +173,7 @@ def test_rows_are_written_in_flat_memory(module, tmp_path, monkeypatch):
 
     def peak(count):
         rows = (
-            MoveRow("g", n, at, 1, 1, 0, "taken", None, None, None, False, False)
+            MoveRow("g", n, at, 1, 1, 0, "taken", None, None, None, False, False, None)
             for n in range(count)
         )
         tracemalloc.start()

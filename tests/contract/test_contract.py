@@ -29,6 +29,7 @@ from tests.support.hosting import (
     start,
     try_join,
 )
+from tests.support.house_rules import tables_with_every_effect
 from tests.support.signing import public_key, signed
 
 CONTRACT = ROOT / "openapi.yaml"
@@ -53,7 +54,8 @@ def test_the_contract_is_valid_served_and_covers_every_api_route(api):
 
 
 @on_one_store
-def test_responses_have_the_fields_of_their_schemas_and_no_others(api):
+def test_responses_have_the_fields_of_their_schemas_and_no_others(start_api, example_packs):
+    api = start_api(rule_packs=",".join(example_packs))
     seen, fixed = set(), {"transfer": True, "transfer_by_showing": True, "leaving": "ends_game"}
     for seed in range(4):
         rules = {**random_rules(random.Random(seed)), **fixed, "points_to_win": 3}
@@ -92,6 +94,10 @@ def test_responses_have_the_fields_of_their_schemas_and_no_others(api):
     assert feeds.FeedPage().validate(page(api, ring)) == {}
     seen |= {event["type"] for event in page(api, ring)["events"] + table.events()}
     seen |= events_of_a_table_that_runs_itself(api)
+    for table in tables_with_every_effect(api):
+        assert games.Game().validate(table.view(0)) == {}
+        assert audit.Record().validate(table.read("/record")) == {}
+        seen |= {event["type"] for event in table.events()}
     for path, schema in (("presets", catalogue.PresetList), ("rules", catalogue.RuleList)):
         assert schema().validate(api.get(f"/v1/{path}?revision=3").json()) == {}
     assert seen == EVENT_CLASSES.keys()

@@ -86,7 +86,17 @@ VALUES = {
     "taking": True,
     "discard": ("6S", "7S"),
     "out": (3,),
+    "move": "swap-trump",
+    "points": 6,
+    "voided": True,
+    "rounds_voided": 5,
 }
+MOVED = (e.MoveCard("6H", 1, "trump"), e.MoveCard("AH", "trump", "discard"))
+
+
+def sample_of(event_class):
+    values = VALUES | ({"cards": MOVED} if event_class is e.CardsMoved else {})
+    return event_class(**{name: values[name] for name in event_class._fields if name != "type"})
 
 
 def test_every_action_has_an_event_of_its_own_and_every_players_event_an_action():
@@ -99,6 +109,7 @@ def test_every_action_has_an_event_of_its_own_and_every_players_event_an_action(
         "shown": "show",
         "taken": "take",
         "attack_ended": "end_attack",
+        "house_moved": "house",
         "resigned": "resign",
         "timed_out": "claim_timeout",
         "came_back": "come_back",
@@ -115,7 +126,7 @@ def test_a_move_is_recorded_as_its_own_event_and_read_back_from_it(kind):
 
 @pytest.mark.parametrize("event_class", e.EVENT_CLASSES.values(), ids=e.EVENT_CLASSES)
 def test_every_field_of_an_event_is_stored(event_class):
-    event = event_class(**{name: VALUES[name] for name in event_class._fields if name != "type"})
+    event = sample_of(event_class)
     assert parse_event(json.loads(json.dumps(event_json(event, 1, None, revealed=True)))) == event
 
 

@@ -7,6 +7,7 @@ from durak_api import verify
 from durak_api.testing import Sandbox
 from tests.support.api import Http, Table
 from tests.support.hosting import bearer
+from tests.support.house_rules import FILES, MODULES
 from tests.support.quick import TESTS
 
 EXAMPLES = {(rule.id, each.title): each for rule in CATALOGUE.values() for each in rule.examples}
@@ -42,7 +43,14 @@ def facts_in(table):
     return facts
 
 
-def test_every_scenario_is_its_example_and_together_they_reach_everything(sandbox, http):
+@pytest.fixture
+def with_house_rules(example_packs):
+    with Sandbox(rule_packs=FILES) as sandbox, Http(sandbox.url) as http:
+        yield sandbox, http
+
+
+def test_every_scenario_is_its_example_and_together_they_reach_everything(with_house_rules):
+    sandbox, http = with_house_rules
     refusals, actions, cited = set(), set(), set()
     for entry in sandbox.scenarios():
         name = entry["name"]
@@ -65,7 +73,7 @@ def test_every_scenario_is_its_example_and_together_they_reach_everything(sandbo
             shared = stated.keys() & found.keys()
             assert {k: found[k] for k in shared} == {k: stated[k] for k in shared}, name
         if made["game"]["status"] == "finished":
-            assert verify(table.read("/record")).valid, name
+            assert verify(table.read("/record"), packs=MODULES.values()).valid, name
 
     in_the_catalogue = {each.then.get("refused") for each in EXAMPLES.values()} - {None}
     assert in_the_catalogue - refusals == NEVER_SENT

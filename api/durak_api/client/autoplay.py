@@ -113,7 +113,7 @@ def _come_back(seat: SeatConnection) -> View:
 
 
 def _aimed(action: Action, legal: Sequence[Action]) -> Action:
-    """A bot that knows nothing of `against` means the first attack that its card can beat."""
-    if action.against is not None:
+    """A bot that gives only a type and a card means the first legal action that has them."""
+    if action.against is not None or action.move is not None:
         return action
     return next((a for a in legal if (a.type, a.card) == (action.type, action.card)), action)

@@ -94,4 +94,5 @@ def _is_at(view: View, version: int | None, bout: int | None) -> bool:
 
 def _offers(view: View, action: Action) -> bool:
     legal = view["you"]["legal_actions"] if view["you"] else []
-    return any((each["type"], each.get("card")) == (action.type, action.card) for each in legal)
+    wanted = action.type, action.card, action.move
+    return any((each["type"], each.get("card"), each.get("move")) == wanted for each in legal)

@@ -23,6 +23,7 @@ _UP_TO_A_PACK = {
     "team",
     "card_count",
     "pack_fault",
+    "house_moves",
 }
 # Where names are erasable, the events have one of these, and a view has the name that was given.
 _PSEUDONYM = re.compile("Player [0-9a-f]{8}")

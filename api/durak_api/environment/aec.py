@@ -68,6 +68,11 @@ class DurakEnv(AECEnv[str, Any, Any]):
         self._seed: int = secrets.randbits(128)
         self._episodes = 0  # since the seed was set
         self._game = self._new_game(self._seed)  # so that impossible rules are refused now
+        if house_moves := self._game.view().get("house_moves"):
+            raise InvalidInput(
+                f"A rule pack adds the move {house_moves[0]['move']}, but this environment's "
+                "actions are fixed, and it has no number for that."
+            )
         self._layout = Layout(options)
         self.sections = self._layout.sections
         self.action_spaces = {
@@ -161,7 +166,7 @@ class DurakEnv(AECEnv[str, Any, Any]):
                 self._round_events.clear()
             self._round_events.append(event)
             self._version = event["version"]
-            if event["type"] == "round_ended":
+            if event["type"] == "round_ended" and not event["data"].get("voided"):
                 paid = round_rewards(len(agents), event["data"]["scorers"], event["data"]["losers"])
                 self.rewards = dict(zip(agents, paid, strict=True))
         self._accumulate_rewards()

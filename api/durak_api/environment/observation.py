@@ -72,6 +72,7 @@ def _values(view: View, events: Sequence[EventJson]) -> dict[str, list[int]]:
     led = [event["data"]["seat"] for event in events if event["type"] == "first_attacker_chosen"]
     unbeaten = [pair["attack"] for pair in round["table"] if not pair["defense"]]
     defenses = {pair["attack"]: pair["defense"] for pair in round["table"] if pair["defense"]}
+    points_to_win = view["rules"]["points_to_win"]  # a rule pack's extra points may pass it
     return {
         "hand": _cards(you["hand"]),
         "trump_card": _cards([round["trump_card"]]),
@@ -91,7 +92,7 @@ def _values(view: View, events: Sequence[EventJson]) -> dict[str, list[int]]:
         "passed": _flags(seats, round["passed"]),
         "out": _flags(seats, round["out"]),
         "card_counts": [players[seat]["card_count"] for seat in seats],
-        "scores": [players[seat]["score"] for seat in seats],
+        "scores": [min(players[seat]["score"], points_to_win) for seat in seats],
         "pile_count": [round["pile_count"]],
         "attack_limit": [min(round["attack_limit"] or 0, view["rules"]["deck_size"])],
         "taking": [round["taking"]],

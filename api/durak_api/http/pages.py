@@ -21,6 +21,7 @@ from durak.engine.catalogue_json import rule_json
 from durak.model.options import OPTION_SPECS, PRESETS
 from durak.packs import Pack
 from durak.rules import CATALOGUE, rulebook
+from durak.rules.packs import listed_rules
 from durak_api.http.languages import (
     LANGUAGES,
     SOURCE_LANGUAGE,
@@ -124,7 +125,7 @@ def _conditional(reply: Response) -> Response:
 def _rules_html(packs: tuple[Pack, ...], language: str) -> str:
     chapters: dict[str, list[dict[str, object]]] = {}
     pause = Pacer()
-    for rule in (*CATALOGUE.values(), *(rule for pack in packs for rule in pack.rules)):
+    for rule in (*CATALOGUE.values(), *listed_rules(packs)):
         pause()
         presets = [
             name

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from durak.model.actions import MOVES
+from durak.model.actions import ANY_MOVE
 from durak_api.sandbox.exchange import Exchange
 from durak_api.service.live.feed_pages import NOW
 
@@ -99,7 +99,7 @@ def stream_gap(log: Sequence[Exchange]) -> Iterator[Mistake]:
 def unguarded_move(log: Sequence[Exchange]) -> Iterator[Mistake]:
     """Send expected_version with each move or, in open play, expected_bout."""
     for each in log:
-        is_move = each.operation_id == "act" and str(each.body.get("type")) in MOVES
+        is_move = each.operation_id == "act" and str(each.body.get("type")) in ANY_MOVE
         if is_move and _GUARDS.isdisjoint(each.body):
             yield Mistake([each], "A move did not say which position it was meant for.")
 

@@ -262,6 +262,7 @@ components:
       - $ref: '#/components/schemas/ShowAction'
       - $ref: '#/components/schemas/TakeAction'
       - $ref: '#/components/schemas/EndAttackAction'
+      - $ref: '#/components/schemas/HouseAction'
       - $ref: '#/components/schemas/ResignAction'
       - $ref: '#/components/schemas/ClaimTimeoutAction'
       - $ref: '#/components/schemas/ComeBackAction'
@@ -274,6 +275,7 @@ components:
           show: '#/components/schemas/ShowAction'
           take: '#/components/schemas/TakeAction'
           end_attack: '#/components/schemas/EndAttackAction'
+          house: '#/components/schemas/HouseAction'
           resign: '#/components/schemas/ResignAction'
           claim_timeout: '#/components/schemas/ClaimTimeoutAction'
           come_back: '#/components/schemas/ComeBackAction'
@@ -606,6 +608,11 @@ components:
           description: From revision 2.
           items:
             $ref: '#/components/schemas/PackVersion'
+        house_moves:
+          type: array
+          description: Absent if there are none.
+          items:
+            $ref: '#/components/schemas/HouseMove'
         revealed:
           $ref: '#/components/schemas/Revealed'
         host_token:
@@ -632,6 +639,58 @@ components:
       - visibility
       - winners
       - you
+    HouseAction:
+      description: Make a move that a rule pack adds.
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+          - house
+        move:
+          type: string
+          pattern: ^[a-z][a-z0-9-]{2,63}$
+          description: One of the game's `house_moves`.
+        card:
+          type: string
+          pattern: ^(10|[2-9TJQKAtjqka])([CDHScdhs]|[♣♦♥♠]️?)$
+          description: A card of your hand, if this move names one.
+        expected_version:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: Act only if the game is at this version.
+        expected_bout:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: Act only in the bout with this number.
+        signature:
+          type: string
+          pattern: ^[0-9a-f]{128}$
+          description: Required of a seat that gave a key.
+        seen_version:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: The version that was signed. By default, `expected_version` or else the newest.
+      required:
+      - move
+      - type
+      additionalProperties: false
+    HouseMove:
+      description: A move that a rule pack adds at this table, whether or not anyone can make it now.
+      type: object
+      properties:
+        move:
+          type: string
+          description: Its name in actions and events.
+        button:
+          type: string
+          description: What to call it, in the pack's own words.
+      required:
+      - button
+      - move
     NewFault:
       description: What the next calls of an operation are to meet.
       type: object
@@ -1105,6 +1164,9 @@ components:
             type: integer
             minimum: 0
             maximum: 5
+        voided:
+          type: boolean
+          description: A rule pack voided it. Absent unless true.
       required:
       - durak
       - round

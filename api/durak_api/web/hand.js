@@ -3,7 +3,7 @@
 import { cardFace, cardName, sortedHand, suitOf } from "./cards.js";
 import { el } from "./dom.js";
 import { t } from "./i18n/translate.js";
-import { onlyTransfers } from "./play/choices.js";
+import { onlyTransfers, waysToPlay } from "./play/choices.js";
 import { handOf } from "./table.js";
 
 export class Hand {
@@ -18,7 +18,7 @@ export class Hand {
 
   build({ you, round }, actions, chosen, sending) {
     const cards = sortedHand(you.hand, round.trump_card);
-    const isPlayable = (card) => actions.some((action) => action.card === card);
+    const isPlayable = (card) => waysToPlay(actions, card).length > 0;
     const isMyTurn = cards.some(isPlayable) || (actions.length > 0 && round.turn === you.seat);
     if (isMyTurn && !this.#wasMyTurn && cards.some(isPlayable))
       this.#place = cards.findIndex(isPlayable);

@@ -3,6 +3,7 @@
 import { el } from "./dom.js";
 import { language, t, tn } from "./i18n/translate.js";
 import { secondsLeft } from "./play/clock.js";
+import { houseMoveLabel, isHouseMove } from "./play/house-moves.js";
 import { tell } from "./story.js";
 import { nameOf } from "./words.js";
 
@@ -15,7 +16,11 @@ const VERBS = {
   end_attack: t("end the attack"),
 };
 
-export function actionLabel({ type }, { rules }) {
+const playsCard = (action) => action.card && !isHouseMove(action);
+
+export function actionLabel(action, view) {
+  if (isHouseMove(action)) return houseMoveLabel(action, view);
+  const [{ type }, { rules }] = [action, view];
   const isMelee = rules.players > 2 && !rules.teams;
   const claim = isMelee ? t("End the game on time") : t("Claim the win on time");
   const labels = {
@@ -88,6 +93,6 @@ export function promptFor(view, actions, events, isMyTurnNow) {
     round.turn === round.defender
       ? tn("{who} is defending…", { who })
       : tn("{who} is attacking…", { who }),
-    actions.some(({ card }) => card) && [" ", el("strong.aside", t("You may throw in."))],
+    actions.some(playsCard) && [" ", el("strong.aside", t("You may throw in."))],
   );
 }

@@ -3,6 +3,7 @@
 import { chip, chips } from "./cards.js";
 import { el } from "./dom.js";
 import { t, tn } from "./i18n/translate.js";
+import { tellHouseRule } from "./play/house-moves.js";
 import { tellSelfRunning, withAwayMark } from "./replay/self-running.js";
 import { counted, describeTable, joined, nameOf, namesOf, scoreText } from "./words.js";
 
@@ -13,6 +14,7 @@ const MOVE_OF = {
   shown: "show",
   taken: "take",
   attack_ended: "end_attack",
+  house_moved: "house",
 };
 
 /** The rule that an event cites or, for a move, the narrowest of those that it had to pass. */
@@ -24,8 +26,9 @@ export function ruleOf({ type, rule }, rulesInForce) {
 /** A signature is no part of the story: the action that it covers follows at once. */
 export const isTold = ({ type }) => type !== "action_signed";
 
-function roundResult({ data: { round, losers }, rule }, players) {
+function roundResult({ data: { round, losers, voided }, rule }, players) {
   const gaps = { round, names: namesOf(players, losers) };
+  if (voided) return tn("Round {round} is voided.", gaps);
   if (losers.length > 1) return tn("{names} are the durak of round {round}.", gaps);
   if (losers.length) return tn("{names} is the durak of round {round}.", gaps);
   if (rule?.includes("draw")) return tn("Round {round} is drawn.", gaps);
@@ -34,7 +37,10 @@ function roundResult({ data: { round, losers }, rule }, players) {
 
 /** `sees(seat)` says whose hidden cards may be told, since an ended round's events hold them all. */
 export function tell(event, players, sees = () => false) {
-  return tellSelfRunning(event, players) ?? withAwayMark(event, inWords(event, players, sees));
+  return (
+    tellSelfRunning(event, players) ??
+    withAwayMark(event, tellHouseRule(event, players) ?? inWords(event, players, sees))
+  );
 }
 
 function inWords(event, players, sees) {

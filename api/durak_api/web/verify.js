@@ -217,7 +217,7 @@ async function checkEvents(record) {
     if (setup.packs?.length && deadlines.isOutcomeOfUnknownRule(event)) {
       throw new CannotVerify("A rule pack decides a deadline here. Run durak verify with that pack.");
     }
-    requireKnown(event);
+    requireKnown(event, setup);
     seating.follow(event);
     await moves.follow(event);
     deadlines.follow(event);

@@ -6,7 +6,7 @@ from functools import partial
 
 from durak.bots.judgment import best_first
 from durak.bots.memory import Memory, possible_rounds, remember
-from durak.bots.seat import Chooser, to_move
+from durak.bots.seat import Chooser, to_move, understood
 from durak.engine.views import View
 from durak.model.actions import Action, ActionJson, parse_action
 from durak.model.state import Round
@@ -29,7 +29,8 @@ def expert_bot(seed: int, nodes: int = DEFAULT_NODES) -> Chooser:
 
 
 def _choose(seed: int, nodes: int, view: View, events: Sequence[EventJson]) -> ActionJson:
-    _, _, legal = to_move(view)
+    _, _, offered = to_move(view)
+    legal = understood(offered)
     if len(legal) == 1:
         return legal[0]
     memory = remember(view, events)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from durak.bots.seat import Chooser, to_move
+from durak.bots.seat import Chooser, to_move, understood
 from durak.engine.views import View
 from durak.model.actions import ATTACK, Action, ActionJson
 from durak.model.cards import NO_CARD, RANKS, SAME_SUIT
@@ -17,7 +17,8 @@ def steady_bot(seed: int) -> Chooser:
 
 
 def _choose(view: View, events: Sequence[EventJson]) -> ActionJson:
-    _, round, moves = to_move(view)
+    _, round, legal = to_move(view)
+    moves = understood(legal)
     cost_of = move_cost(SAME_SUIT.get(round["trump_card"] or "", NO_CARD))
 
     def cost(move: ActionJson) -> int:

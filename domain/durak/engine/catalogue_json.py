@@ -3,16 +3,16 @@
 from typing import Any
 
 from durak.engine.examples import options_of, revision_for, steps_of
-from durak.model.actions import MOVES
+from durak.model.actions import HOUSE, MOVES
 from durak.model.options import CLAIM, recorded_options
 from durak.rules import questions as q
 from durak.rules.example import EXAMPLE_TRUMPS, Example
+from durak.rules.house_move import HouseQuestion
 from durak.rules.rule import Rule
 
 
 def rule_json(rule: Rule[Any], revision: int) -> dict[str, Any]:
     """As a reader of this revision of the rules understands it."""
-    every_move = q.MOVE in rule.questions
     return {
         "id": rule.id,
         "sentence": rule.sentence,
@@ -20,17 +20,28 @@ def rule_json(rule: Rule[Any], revision: int) -> dict[str, Any]:
         "kind": rule.kind,
         "ruling": rule.ruling,
         "replaces": rule.replaces,
-        "restricts": [
-            kind
-            for kind, question in q.ABOUT_MOVE.items()
-            if (every_move or question in rule.questions) and MOVES[kind].since_revision <= revision
-        ],
+        "restricts": _restricted_by(rule, revision),
         "examples": [
             example_json(example, revision_for(rule, example))
             for example in rule.examples
             if revision_for(rule, example) <= revision
         ],
     }
+
+
+def _restricted_by(rule: Rule[Any], revision: int) -> list[str]:
+    every_move = q.MOVE in rule.questions
+    kinds = [
+        kind
+        for kind, question in q.ABOUT_MOVE.items()
+        if (every_move or question in rule.questions) and MOVES[kind].since_revision <= revision
+    ]
+    is_about_house_moves = any(
+        each in (q.EVERY_HOUSE_MOVE, q.HOUSE_MOVE_IN_TURN)
+        or (isinstance(each, HouseQuestion) and each.kind == "restriction")
+        for each in rule.questions
+    )
+    return [*kinds, HOUSE] if is_about_house_moves else kinds
 
 
 def example_json(example: Example, revision: int) -> dict[str, Any]:

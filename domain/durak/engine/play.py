@@ -1,21 +1,25 @@
 """Play within one round: the legal moves, and what follows from one. The rules give each answer."""
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache, partial, reduce
 from typing import NamedTuple
 
+from durak.engine.house_moves import legal_uses, make_house_move
 from durak.engine.move_events import EVENT_FOR_MOVE
+from durak.errors import PackError
 from durak.model import events as e
-from durak.model.actions import CARD_MOVES, DEFEND, MOVES, Action
+from durak.model.actions import CARD_MOVES, DEFEND, HOUSE, MOVES, Action
 from durak.model.cards import ANY_CARD, JUST, SUIT, Card, CardSet, cards_in
 from durak.model.evolve import evolve_round
-from durak.model.state import Round
+from durak.model.state import Bout, Round
 from durak.rules import questions as q
 from durak.rules.book import Rulebook
+from durak.rules.house_move import HouseMove
 from durak.rules.questions import Check, Sight
 from durak.rules.rule import Rule
 
 _NO_ATTACK = ""
+_MOST_BOUTS = 10_000  # in a round: more than the built-in rules allow
 
 
 class Outcome(NamedTuple):
@@ -25,6 +29,12 @@ class Outcome(NamedTuple):
     durak: int | None
     losers: e.Seats
     scorers: e.Seats
+    last_bout: Bout | None = None  # if the round was played out
+    voided: bool = False
+
+
+def voided_by(rule: str) -> Outcome:
+    return Outcome(rule, durak=None, losers=(), scorers=(), voided=True)
 
 
 def _sight(book: Rulebook, round: Round, seat: int, against: Card | None = None) -> Sight:
@@ -42,11 +52,13 @@ def _sight(book: Rulebook, round: Round, seat: int, against: Card | None = None)
         len(round.pile),
         round.tally,
         round.out.seats,
+        round.deal,
+        round.discard,
     )
 
 
 def legal_moves(book: Rulebook, round: Round, seat: int) -> list[Action]:
-    """The moves of a seat that may move now: what every restriction allows."""
+    """The built-in moves of a seat that may move now: what every restriction allows."""
     sight = _sight(book, round, seat)
     moves: list[Action] = []
     for first_check, group in book.move_checks:
@@ -64,6 +76,10 @@ def legal_moves(book: Rulebook, round: Round, seat: int) -> list[Action]:
             else:
                 moves += _moves_with(kind, allowed)
     return moves
+
+
+def legal_house_moves(book: Rulebook, round: Round, seat: int, move: HouseMove) -> list[Action]:
+    return legal_uses(book, _sight(book, round, seat), move)
 
 
 def _aimed_defenses(book: Rulebook, round: Round, seat: int) -> Iterator[Action]:
@@ -99,7 +115,7 @@ def forbidding_rule(book: Rulebook, round: Round, seat: int, move: Action) -> Ru
     """The first restriction whose set of allowed cards lacks the move's."""
     sight = _sight(book, round, seat, move.against)
     wanted = ANY_CARD if move.card is None else JUST[move.card]
-    for rule in book.about(q.ABOUT_MOVE[move.type]):
+    for rule in book.restrictions_on(move):
         if not rule.code(sight) & wanted:
             return rule
     return None
@@ -112,22 +128,30 @@ def advance(
 
     Returns the new round, with the seat that has the turn or the outcome if the round is over.
     """
-    event = EVENT_FOR_MOVE[move.type](book, round, seat, move)
-    events.append(event)
-    round = evolve_round(round, event)
+    if move.type == HOUSE:
+        made = make_house_move(book, _sight(book, round, seat), move)
+        events += made.events
+        round = reduce(evolve_round, made.events, round)
+        if made.voided_by is not None:
+            return round, voided_by(made.voided_by)
+    else:
+        event = EVENT_FOR_MOVE[move.type](book, round, seat, move)
+        events.append(event)
+        round = evolve_round(round, event)
 
-    between_bouts = False
+    bout, between_bouts = round.bout, False
     while True:  # twice at most: once in the bout, once after it
         if leaving := book.going_out.code(round):
             went_out = e.WentOut(book.going_out.id, leaving)
             after = evolve_round(round, went_out)
             if outcome := outcome_of(book, after):
-                return round, outcome
+                return round, outcome._replace(last_bout=bout)
             events.append(went_out)
             round = after
         if between_bouts and book.bouts_left.code(round) <= 0:
             scorers = book.only(q.SCORERS).code(book, round, ())
-            return round, Outcome(book.bouts_left.id, durak=None, losers=(), scorers=scorers)
+            drawn = Outcome(book.bouts_left.id, None, losers=(), scorers=scorers, last_bout=bout)
+            return round, drawn
         turn = book.turn(round)
         if turn is not None:
             return round, turn
@@ -147,6 +171,8 @@ def outcome_of(book: Rulebook, round: Round) -> Outcome | None:
 
 
 def _close_bout(book: Rulebook, round: Round, events: list[e.Event]) -> Round:
+    if round.tally.bouts >= _MOST_BOUTS:
+        raise PackError(f"A rule pack lets a round go on for over {_MOST_BOUTS:,} bouts.")
     bout = round.bout
     clearing_rule = book.taken_table if bout.taken else book.beaten_table
     clearing = clearing_rule.code(bout)

@@ -4,15 +4,16 @@ from typing import Any, assert_never
 
 from durak.engine import seating
 from durak.engine.invariants import checked
-from durak.engine.play import Outcome, advance, forbidding_rule, legal_moves
+from durak.engine.play import Outcome, advance, forbidding_rule, legal_house_moves, legal_moves
 from durak.engine.rounds import dealt_round, end_game_early, end_round
 from durak.errors import InvalidInput, Refusal
 from durak.model import events as e
 from durak.model.actions import (
+    ANY_MOVE,
     CLAIM_TIMEOUT,
     COME_BACK,
     END_ATTACK,
-    MOVES,
+    HOUSE,
     RESIGN,
     Action,
     actions_text,
@@ -37,6 +38,7 @@ from durak.rules import rulebook
 from durak.rules.book import Rulebook
 from durak.rules.chapters.leaving import TIMEOUT_RULE
 from durak.rules.chapters.turns import AWAY_MOVE_RULE
+from durak.rules.house_move import HouseMove
 from durak.rules.questions import Gate, Signing, Standing
 from durak.rules.rule import Rule
 
@@ -67,7 +69,7 @@ def decide(state: State | None, command: Command, chance: Chance) -> list[e.Even
         raise InvalidInput("A game must be created first.")
     referee = Referee(book_of(state))
     if state.setup.packs:
-        return checked(referee.decide, state, command, chance)
+        return checked(state, lambda: referee.decide(state, command, chance))
     return referee.decide(state, command, chance)
 
 
@@ -120,6 +122,9 @@ class Referee:
         actions = []
         if state.round is not None and self.book.closed_gate(q.MOVE, standing) is None:
             actions = legal_moves(self.book, state.round, seat)
+        for move in self.book.house_moves.values():
+            if self._gate_closed_to(move, standing) is None:
+                actions += legal_house_moves(self.book, dealt_round(state), seat, move)
         if self.book.closed_gate(q.CLAIM_TIMEOUT, standing) is None:
             actions.append(Action(CLAIM_TIMEOUT))
         can_be_away = state.setup.on_timeout != CLAIM and not by_stand_in
@@ -166,7 +171,7 @@ class Referee:
         if not state.setup.signatures:
             raise InvalidInput("This table takes no signatures.")
         seat, signed, player = command.seat, command.signed, state.player_in(command.seat)
-        is_move = command.action.type in MOVES
+        is_move = command.action.type in ANY_MOVE
         # An away player may still resign or come back, and the bot cannot do that for them.
         may_stand_in = seat in state.left or (is_move and seat in state.away)
         is_stand_in = command.by_stand_in and may_stand_in and signed is None
@@ -187,14 +192,25 @@ class Referee:
         return [e.ActionSigned(seat, words, signed.seen_version, signed.signature)]
 
     def _legal_move(self, state: State, by: Act, move: Action, chance: Chance) -> list[e.Event]:
-        self._require(q.MOVE, self._standing(state, by.seat, by.waited_ms, by.by_stand_in), move)
+        standing = self._standing(state, by.seat, by.waited_ms, by.by_stand_in)
+        if move.type != HOUSE:
+            self._require(q.MOVE, standing, move)
+        elif gate := self._gate_closed_to(self.book.house_move(move), standing):
+            raise _refusal(gate, by.seat, move)
         if rule := forbidding_rule(self.book, dealt_round(state), by.seat, move):
             raise _refusal(rule, by.seat, move)
         events = self._move(state, by.seat, move, chance)
         if by.seat in state.away:
-            assert isinstance(events[0], e.MoveEvent)
+            assert isinstance(events[0], e.AnyMoveEvent)
             events[0] = events[0]._replace(rule=AWAY_MOVE_RULE)
         return events
+
+    def _gate_closed_to(self, move: HouseMove, standing: Standing) -> Rule[Any] | None:
+        """A house move is held to all that any move is, but has its own rule about the turn."""
+        gate = self.book.closed_gate(q.MOVE, standing._replace(turn=standing.seat))
+        if gate is None and not move.out_of_turn:
+            return self.book.closed_gate(q.HOUSE_MOVE_IN_TURN, standing)
+        return gate
 
     def _move(self, state: State, seat: int, move: Action, chance: Chance) -> list[e.Event]:
         events: list[e.Event] = []

@@ -1,9 +1,11 @@
 """Dealing a round and ending it. The rules give each answer."""
 
-from durak.engine.play import Outcome
-from durak.errors import InvalidInput
+from collections.abc import Iterator
+
+from durak.engine.play import Outcome, voided_by
+from durak.errors import InvalidInput, PackError
 from durak.model import events as e
-from durak.model.chance import Chance
+from durak.model.chance import MAX_ROUNDS, Chance
 from durak.model.evolve import evolve, replay
 from durak.model.state import Round, State
 from durak.rules import questions as q
@@ -17,14 +19,42 @@ def dealt_round(state: State) -> Round:
 
 
 def deal(book: Rulebook, state: State, chance: Chance) -> list[e.Event]:
-    number, arranged = state.rounds_ended + 1, state.setup.deals
-    deck = arranged[number - 1].deck if number <= len(arranged) else chance.deck(state, number)
+    """Deal until a deal is not voided, or the game ends."""
+    events = dealt = deal_once(book, state, chance)
+    while book.about(q.VOID_DEAL):
+        state = replay(dealt, state)
+        if (rule := rule_voiding_the_deal(book, state)) is None:
+            break
+        ending, state = score_round(book, state, voided_by(rule), chance)
+        dealt = deal_once(book, state, chance) if state.winners is None else []
+        events = [*events, *ending, *dealt]
+        if not dealt:
+            break
+    return events
 
+
+def rule_voiding_the_deal(book: Rulebook, state: State) -> str | None:
+    round = dealt_round(state)
+    return next((rule.id for rule in book.about(q.VOID_DEAL) if rule.code(book, round)), None)
+
+
+def next_deck(state: State, chance: Chance) -> e.Cards:
+    number, arranged = state.rounds_ended + 1, state.setup.deals
+    return arranged[number - 1].deck if number <= len(arranged) else chance.deck(state, number)
+
+
+def deal_once(book: Rulebook, state: State, chance: Chance) -> list[e.Event]:
+    number = state.rounds_ended + 1
+    if state.setup.packs and number > MAX_ROUNDS:  # there is no seed for it
+        raise PackError(f"A rule pack lets a game go on for over {MAX_ROUNDS} rounds.")
+    deck = next_deck(state, chance)
     rule, dealer = book.ask(q.DEALER, book, state, chance)
     chosen = e.DealerChosen(rule, dealer.seat, dealer.cuts)
     dealing, showing = book.only(q.DEAL), book.only(q.TRUMP)
     cards = dealing.code(book, deck, dealer.seat)
-    dealt = e.CardsDealt(dealing.id, number, dealer.seat, cards.hands, cards.pile)
+    dealt = e.CardsDealt(
+        dealing.id, number, dealer.seat, cards.hands, cards.pile, rounds_voided=state.rounds_voided
+    )
     state = replay([chosen, dealt], state)
     trump = showing.code(deck, dealt_round(state))
     revealed = e.TrumpRevealed(showing.id, trump.card, trump.held_by)
@@ -38,14 +68,40 @@ def deal(book: Rulebook, state: State, chance: Chance) -> list[e.Event]:
 
 def end_round(book: Rulebook, state: State, outcome: Outcome, chance: Chance) -> list[e.Event]:
     """Score a round, then end the game or deal the next one."""
-    if barred := book.answer(q.BARRED, state):
-        scorers = tuple(seat for seat in outcome.scorers if seat not in barred.value)
-        outcome = outcome._replace(scorers=scorers)
-    ended = _round_ended(state, outcome, chance)
-    state = evolve(state, ended)
+    ending, state = score_round(book, state, outcome, chance)
+    return ending if state.winners is not None else [*ending, *deal(book, state, chance)]
+
+
+def score_round(
+    book: Rulebook, state: State, outcome: Outcome, chance: Chance
+) -> tuple[list[e.Event], State]:
+    """The events that end a round and perhaps the game, and the state after them."""
+    barred = answer.value if (answer := book.answer(q.BARRED, state)) else ()
+    outcome = outcome._replace(scorers=tuple(s for s in outcome.scorers if s not in barred))
+    given = _extra_points(book, dealt_round(state), outcome)
+    events: list[e.Event] = [event for event in given if event.seat not in barred]
+    state = replay(events, state)
+    events.append(_round_ended(state, outcome, chance))
+    state = evolve(state, events[-1])
     if winners := book.answer(q.WINNERS, state):
-        return [ended, e.GameEnded(winners.rule, winners.value)]
-    return [ended, *deal(book, state, chance)]
+        events.append(e.GameEnded(winners.rule, winners.value))
+        state = evolve(state, events[-1])
+    return events, state
+
+
+def _extra_points(book: Rulebook, round: Round, outcome: Outcome) -> Iterator[e.PointsGiven]:
+    """Partners have one score, so each gets the most that a rule gives to any of them."""
+    if outcome.last_bout is None:
+        return
+    for rule in book.about(q.EXTRA_POINTS):
+        given = rule.code(
+            q.Ending(
+                book, outcome.last_bout, outcome.losers, outcome.scorers, round.hands, round.deal
+            )
+        )
+        for seat in range(len(round.hands)):
+            if points := max(given.get(partner, 0) for partner in book.side_of(seat)):
+                yield e.PointsGiven(rule.id, seat, points)
 
 
 def end_game_early(state: State, ending: e.GameEnded, chance: Chance) -> list[e.Event]:
@@ -66,4 +122,5 @@ def _round_ended(state: State, outcome: Outcome, chance: Chance) -> e.RoundEnded
         scorers=outcome.scorers,
         scores=tuple(score + (seat in outcome.scorers) for seat, score in enumerate(state.scores)),
         seed=chance.seed(number).hex(),
+        voided=outcome.voided,
     )

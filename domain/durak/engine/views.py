@@ -56,6 +56,12 @@ class ResultView(TypedDict):
     rule: str
     durak: int | None
     scorers: list[int]
+    voided: NotRequired[bool]
+
+
+class HouseMoveView(TypedDict):
+    move: str
+    button: str
 
 
 class SeatView(TypedDict):
@@ -96,6 +102,7 @@ class View(TypedDict):
     signatures: NotRequired[bool]
     on_timeout: NotRequired[str]
     min_players: NotRequired[int | None]
+    house_moves: NotRequired[list[HouseMoveView]]
     revealed: NotRequired[RevealedView]
     hash: NotRequired[str]
     deadline: NotRequired[str | None]
@@ -180,7 +187,7 @@ def _view(state: State, book: Rulebook, seat: int | None, moving: _Moving | None
     if setup.rules_revision > 1:
         _add_second_revision(view, state)
     if setup.rules_revision > 2:
-        _add_third_revision(view, state)
+        _add_third_revision(view, state, book)
     return view
 
 
@@ -198,10 +205,14 @@ def _add_second_revision(view: View, state: State) -> None:
         view["round"]["shown"] = [{"seat": move.seat, "card": move.card} for move in shown]
 
 
-def _add_third_revision(view: View, state: State) -> None:
+def _add_third_revision(view: View, state: State, book: Rulebook) -> None:
     view["on_timeout"], view["min_players"] = state.setup.on_timeout, state.setup.min_players
     for player in view["players"]:
         player["away"] = player["seat"] in state.away
+    if moves := book.house_moves.values():
+        view["house_moves"] = [{"move": move.name, "button": move.button} for move in moves]
+    if view["last_result"] and state.last_result and state.last_result.voided:
+        view["last_result"]["voided"] = True
 
 
 def _round_view(book: Rulebook, round: Round, turn: int | None) -> RoundView:

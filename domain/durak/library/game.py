@@ -62,14 +62,15 @@ class Game:
         material = seed_bytes(seed)
         chance = chance_from(material)
         game_id = hashlib.sha256(b"id " + material).hexdigest()[:32]
+        chosen = chosen_packs(options.packs, offered)
         create = CreateGame(
             game_id,
             options,
             chance.commitment,
             deals=arranged_deals(deals),
-            packs=chosen_packs(options.packs, offered),
+            packs=chosen,
             position=laid_out,
-            rules_revision=new_games_revision(options, revision),
+            rules_revision=new_games_revision(options, revision, chosen),
         )
         created = decide(None, create, chance)
         self._take_up(replay(created), Log(created, start=0), chance, round_start=0)
@@ -133,7 +134,8 @@ class Game:
     def legal_actions(self) -> tuple[Action, ...]:
         """All that the seat with the turn may do, apart from resigning.
 
-        In open play other seats may have moves too: see `view(seat)["you"]["legal_actions"]`.
+        In open play, or with house moves, other seats may have moves too: see
+        `view(seat)["you"]["legal_actions"]`.
         """
         if self._has_packs and self._turn is not None:  # asked only now, since a pack may fail
             return tuple(self._referee.legal_actions(self._state, self._turn))

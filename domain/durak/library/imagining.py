@@ -1,6 +1,7 @@
 """A whole game from what one seat has seen: the round is dealt anew and played again."""
 
 import random
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -10,7 +11,7 @@ from durak.engine.invariants import every_card_is_in_one_place
 from durak.engine.referee import book_of
 from durak.engine.rounds import dealt_round
 from durak.engine.views import View
-from durak.errors import DurakError, InvalidInput
+from durak.errors import DurakError, InvalidInput, PackError
 from durak.library.event_log import Log
 from durak.library.game import Game, resume
 from durak.library.seeds import Seed, chance_from, seed_bytes
@@ -18,12 +19,13 @@ from durak.model import events as e
 from durak.model.cards import SAME_SUIT, card_set, cards_in, ordered_deck
 from durak.model.evolve import evolve
 from durak.model.movements import movements_of
-from durak.model.options import resolve_options
+from durak.model.options import EFFECTS_SINCE_REVISION, resolve_options
 from durak.model.state import Deal, State, new_round
 from durak.model.wire import EventJson, parse_as_seen, parse_packs
 from durak.model.zones import DECK, DISCARD, TABLE
 from durak.packs.loading import PackSource, load_packs
 from durak.rules import questions as q
+from durak.rules.packs import LOADED, MissingPack
 from durak.rules.questions import Dealt
 
 # On average, a lead that came of a shuffle is matched in no more tries than there are seats.
@@ -49,7 +51,10 @@ def imagine(
         raise
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise InvalidInput(_MISMATCH) from error
-    return resume(state, log, chance_from(material))
+    game = resume(state, log, chance_from(material))
+    if game.turn is None:
+        raise PackError("This bout would be over without its rule pack: pass it in packs.")
+    return game
 
 
 def _this_round(view: View, events: Sequence[EventJson]) -> list[EventJson]:
@@ -102,19 +107,21 @@ def _before_round(view: View, seen: list[EventJson]) -> State:
     players, result = view["players"], view["last_result"]
     scores = tuple(player["score"] for player in players)
     leaving = [event["data"]["seat"] for event in seen if event["type"] in _WAYS_TO_LEAVE]
+    packs = _packs_to_play_on_with(view)
     setup = e.GameCreated(
         id=view["id"],
-        rules=resolve_options(view["rules"]),
+        rules=resolve_options(view["rules"])._replace(packs=tuple(pack.name for pack in packs)),
         rules_revision=view.get("rules_revision", 1),
         commitment=view["commitment"],
         visibility=view["visibility"],
         seconds_per_move=view["seconds_per_move"],
-        packs=parse_packs(view.get("packs", [])),
+        packs=packs,
     )
     ended = None
     if result is not None:
         rule, number, scorers = result["rule"], result["round"], tuple(result["scorers"])
         ended = e.RoundEnded(rule, number, result["durak"], (), scorers, scores, seed="")
+        ended = ended._replace(voided=result.get("voided", False))
     return State(
         setup,
         version=seen[0]["version"] - 1,
@@ -125,6 +132,16 @@ def _before_round(view: View, seen: list[EventJson]) -> State:
         winners=None,
         left=tuple(p["seat"] for p in players if p.get("left") and p["seat"] not in leaving),
     )
+
+
+def _packs_to_play_on_with(view: View) -> tuple[e.PackId, ...]:
+    """The events have a pack's effects, so only the play from here on needs the pack."""
+    packs = parse_packs(view.get("packs", []))
+    if view.get("rules_revision", 1) < EFFECTS_SINCE_REVISION:
+        return packs  # as released, a missing one raises `PackError`
+    for pack in (pack for pack in packs if pack not in LOADED):
+        warnings.warn(f"{MissingPack(pack)} The imagined game goes on without it.", stacklevel=5)
+    return tuple(pack for pack in packs if pack in LOADED)
 
 
 def _places(state: State, events: list[e.Event]) -> Dealt:
@@ -165,6 +182,9 @@ def _with_the_same_lead(
     book = book_of(state)
     cards, trump, lead = (event["data"] for event in seen[1:4])
     deal = Deal(cards["round"], cards["dealer"], trump["card"], SAME_SUIT[trump["card"]], 1)
+    deal = deal._replace(rounds_voided=cards.get("rounds_voided", 0))
+    if all(rule.id != seen[3]["rule"] for rule in book.rules):  # a missing pack chose the lead
+        return _sample(hidden, rng)
     for _ in range(_MOST_TRIES):
         dealt = _sample(hidden, rng)
         round = new_round(deal, tuple(map(card_set, dealt.hands)), dealt.pile)

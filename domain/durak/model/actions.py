@@ -1,6 +1,7 @@
 """What a player can ask to do: the one table of actions, and how to read and write one."""
 
 import builtins
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, NotRequired, TypedDict, TypeVar
@@ -15,13 +16,17 @@ TRANSFER = "transfer"
 SHOW = "show"
 TAKE = "take"
 END_ATTACK = "end_attack"
+HOUSE = "house"
 RESIGN = "resign"
 CLAIM_TIMEOUT = "claim_timeout"
 COME_BACK = "come_back"
 
+MOVE_NAME = "^[a-z][a-z0-9-]{2,63}$"  # of a house move. It is too long to be taken for a card
+
 
 class ActionJson(TypedDict):
     type: str
+    move: NotRequired[str]
     card: NotRequired[str]
     against: NotRequired[str]
 
@@ -35,24 +40,37 @@ class Action(_TypeAndCard):
     """An action, such as `Action("attack", "9C")` or `Action("take")`.
 
     It is always a pair. A defense that names its attack, `Action("defend", "8D", against="7D")`,
-    has that as an attribute.
+    has that as an attribute, and so has a house move its name, `Action("house", move="new-deal")`.
     """
 
     __slots__ = ()
 
-    def __new__(cls, type: str, card: Card | None = None, against: Card | None = None) -> "Action":
-        return super().__new__(cls if against is None else _AimedAction, type, card)
+    def __new__(
+        cls,
+        type: str,
+        card: Card | None = None,
+        against: Card | None = None,
+        move: str | None = None,
+    ) -> "Action":
+        is_plain = against is None and move is None
+        return super().__new__(cls if is_plain else _DetailedAction, type, card)
 
     @property
     def against(self) -> Card | None:
         return None
 
+    @property
+    def move(self) -> str | None:
+        return None
+
     def __str__(self) -> str:
-        words = self.type if self.card is None else f"{self.type} {self.card}"
-        return words if self.against is None else f"{words} against {self.against}"
+        aim = self.against and f"against {self.against}"
+        return " ".join(word for word in (self.type, self.move, self.card, aim) if word is not None)
 
     def to_json(self) -> ActionJson:
         shown: ActionJson = {"type": self.type}
+        if self.move is not None:
+            shown["move"] = self.move
         if self.card is not None:
             shown["card"] = self.card
         if self.against is not None:
@@ -60,15 +78,27 @@ class Action(_TypeAndCard):
         return shown
 
 
-class _AimedAction(Action):
+class _DetailedAction(Action):
     """Kept apart so that all other actions compare as quickly as plain tuples."""
 
-    def __init__(self, type: str, card: Card | None = None, against: Card | None = None) -> None:
-        self._against = against
+    _move: str | None = None  # released pickles lack it
+
+    def __init__(
+        self,
+        type: str,
+        card: Card | None = None,
+        against: Card | None = None,
+        move: str | None = None,
+    ) -> None:
+        self._against, self._move = against, move
 
     @property
     def against(self) -> Card | None:
         return self._against
+
+    @property
+    def move(self) -> str | None:
+        return self._move
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Action) and self.to_json() == other.to_json()
@@ -77,11 +107,14 @@ class _AimedAction(Action):
         return not self == other
 
     def __hash__(self) -> int:
-        return hash((self.type, self.card, self.against))
+        return hash((self.type, self.card, self.against, self.move))
 
     def __repr__(self) -> str:
-        return f"Action(type={self.type!r}, card={self.card!r}, against={self.against!r})"
+        detail = f"against={self.against!r}" if self.move is None else f"move={self.move!r}"
+        return f"Action(type={self.type!r}, card={self.card!r}, {detail})"
 
+
+_AimedAction = _DetailedAction  # its name in released pickles
 
 Recorded = TypeVar("Recorded", bound=e.ActionEvent, covariant=True)
 
@@ -98,7 +131,7 @@ class ActionKind(Generic[Recorded]):
         return "card" in self.event_class._fields
 
 
-# The actions within a bout. Legal actions are listed in this order.
+# The built-in moves of a bout. Legal actions are listed in this order.
 _MOVES: tuple[ActionKind[e.MoveEvent], ...] = (
     ActionKind(ATTACK, e.Attacked, "Lead a card, or add one to the attack."),
     ActionKind(DEFEND, e.Defended, "Beat an attack: by default, the oldest."),
@@ -108,6 +141,7 @@ _MOVES: tuple[ActionKind[e.MoveEvent], ...] = (
     ActionKind(END_ATTACK, e.AttackEnded, "Add no more cards."),
 )
 _OTHER_ACTIONS: tuple[ActionKind[e.ActionEvent], ...] = (
+    ActionKind(HOUSE, e.HouseMoved, "Make a move that a rule pack adds.", since_revision=3),
     ActionKind(RESIGN, e.Resigned, "Leave the game. Always possible, and never listed."),
     ActionKind(
         CLAIM_TIMEOUT,
@@ -119,6 +153,7 @@ _OTHER_ACTIONS: tuple[ActionKind[e.ActionEvent], ...] = (
 
 MOVES = {kind.type: kind for kind in _MOVES}
 ACTIONS = {kind.type: kind for kind in (*_MOVES, *_OTHER_ACTIONS)}
+ANY_MOVE = (*MOVES, HOUSE)
 CARD_MOVES = tuple(kind.type for kind in _MOVES if kind.has_card)
 ACTION_OF_EVENT = {e.type_of(kind.event_class): kind.type for kind in ACTIONS.values()}
 
@@ -133,17 +168,26 @@ def parse_action(action: object) -> Action:
 
 def parse_actions(action: object) -> list[Action]:
     """The same, where an attack may have several cards: `"attack JC JH"`, or a list of `cards`."""
-    kind, cards, against = _parts(action)
+    kind, cards, against, move = _parts(action)
     if not isinstance(kind, str) or kind not in ACTIONS:
         raise InvalidInput(f"{kind!a:.40} is not an action: use {', '.join(ACTIONS)}.")
-    if bool(cards) != ACTIONS[kind].has_card:
+    if move is not None and (kind != HOUSE or not _is_move_name(move)):
+        raise InvalidInput(f"{move!a:.70} is not the name of a house move.")
+    if kind != HOUSE and bool(cards) != ACTIONS[kind].has_card:  # its pack says if it has a card
         raise InvalidInput(f"{kind} {'takes no' if cards else 'needs a'} card.")
     if len(cards) > 1 and kind != ATTACK:
         raise InvalidInput(f"{kind} takes one card: only an attack may have several.")
     if against is not None and kind != DEFEND:
         raise InvalidInput(f"{kind} is not played against a card: only a defense is.")
     aim = None if against is None else parse_card(against)
-    return [Action(kind, parse_card(card), aim) for card in cards] or [Action(kind)]
+    name = None if move is None else str(move)
+    return [Action(kind, card, aim, name) for card in map(parse_card, cards)] or [
+        Action(kind, move=name)
+    ]
+
+
+def _is_move_name(text: object) -> bool:
+    return isinstance(text, str) and re.fullmatch(MOVE_NAME, text) is not None
 
 
 def actions_json(actions: Sequence[Action]) -> dict[str, Any]:
@@ -158,23 +202,28 @@ def actions_text(actions: Sequence[Action]) -> str:
     return " ".join([str(actions[0]), *(str(action.card) for action in actions[1:])])
 
 
-def _parts(action: object) -> tuple[object, Sequence[object], object]:
+def _parts(action: object) -> tuple[object, Sequence[object], object, object]:
+    """The type, the cards, the attack that a defense names, and a house move's name."""
     if isinstance(action, Action):
-        return action.type, () if action.card is None else [action.card], action.against
+        cards = () if action.card is None else [action.card]
+        return action.type, cards, action.against, action.move
     if isinstance(action, str):
         kind, *words = action.split() or [""]
+        if kind.lower() == HOUSE and words and _is_move_name(words[0].lower()):
+            return HOUSE, words[1:], None, words[0].lower()
         if len(words) == 3 and words[1].lower() == "against":
-            return kind.lower(), words[:1], words[2]
-        return kind.lower(), words, None
+            return kind.lower(), words[:1], words[2], None
+        return kind.lower(), words, None, None
     if isinstance(action, Mapping):
-        card, cards = action.get("card"), action.get("cards", ())
-        if not isinstance(cards, list | tuple) or (cards and card is not None):
+        card, listed = action.get("card"), action.get("cards", ())
+        if not isinstance(listed, list | tuple) or (listed and card is not None):
             raise InvalidInput("Give either a card, or a list of cards.")
-        return action.get("type"), cards if card is None else [card], action.get("against")
+        named = listed if card is None else [card]
+        return action.get("type"), named, action.get("against"), action.get("move")
     raise InvalidInput(f"{action!a:.40} is not an action.")
 
 
-def move_in(event: e.MoveEvent) -> Action:
+def move_in(event: e.AnyMoveEvent) -> Action:
     """The move that an event records."""
     card, against = getattr(event, "card", None), getattr(event, "against", None)
-    return Action(ACTION_OF_EVENT[event.type], card, against)
+    return Action(ACTION_OF_EVENT[event.type], card, against, getattr(event, "move", None))

@@ -92,7 +92,11 @@ class StatedChance(Chance):
         return self._seeds.get(round_number, bytes(32))
 
     def deck(self, state: State, round_number: int) -> Cards:
-        return self._decks.get(round_number) or super().deck(state, round_number)
+        if deck := self._decks.get(round_number):
+            return deck
+        if state.rounds_voided and round_number not in self._seeds:  # or it would come again
+            return self._shuffled(state, round_number, f"unstated/{round_number}")
+        return super().deck(state, round_number)
 
     def cut(self, state: State, attempt: int) -> Cards:
         if attempt <= len(self._cuts):

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from durak.model.cards import Card
 from durak.model.options import CLAIM, Options
+from durak.model.zones import Zone
 
 Seats: TypeAlias = tuple[int, ...]
 Cards: TypeAlias = tuple[Card, ...]
@@ -42,6 +43,14 @@ class Position(NamedTuple):
 class Cut(NamedTuple):
     seat: int
     card: Card
+
+
+class MoveCard(NamedTuple):
+    """One card goes face up from `source` to `target`: a seat, `TRUMP_PLACE` or `DISCARD`."""
+
+    card: Card
+    source: Zone
+    target: Zone
 
 
 class PackId(NamedTuple):
@@ -122,6 +131,7 @@ class CardsDealt(NamedTuple):
     hands: tuple[Cards, ...]
     pile: Cards
     type: Literal["cards_dealt"] = "cards_dealt"
+    rounds_voided: int = 0  # in the game so far
 
 
 class TrumpRevealed(NamedTuple):
@@ -200,6 +210,24 @@ class AttackEnded(NamedTuple):
     type: Literal["attack_ended"] = "attack_ended"
 
 
+class HouseMoved(NamedTuple):
+    """A move that a rule pack adds. Its card is only shown: what it does is in the next events."""
+
+    seat: int
+    move: str
+    card: Card | None = None
+    type: Literal["house_moved"] = "house_moved"
+    rule: str | None = None
+
+
+class CardsMoved(NamedTuple):
+    """What a house move does to the cards. They all move at once."""
+
+    rule: str
+    cards: tuple[MoveCard, ...]
+    type: Literal["cards_moved"] = "cards_moved"
+
+
 class BoutEnded(NamedTuple):
     rule: str
     taken_by: int | None
@@ -224,6 +252,15 @@ class WentOut(NamedTuple):
     type: Literal["went_out"] = "went_out"
 
 
+class PointsGiven(NamedTuple):
+    """A rule pack's points, on top of the round's own. `round_ended` follows."""
+
+    rule: str
+    seat: int
+    points: int
+    type: Literal["points_given"] = "points_given"
+
+
 class RoundEnded(NamedTuple):
     rule: str
     round: int
@@ -233,6 +270,7 @@ class RoundEnded(NamedTuple):
     scores: tuple[int, ...]
     seed: str
     type: Literal["round_ended"] = "round_ended"
+    voided: bool = False
 
 
 class Resigned(NamedTuple):
@@ -272,11 +310,18 @@ class GameEnded(NamedTuple):
 
 
 MoveEvent: TypeAlias = Attacked | Defended | Transferred | Shown | Taken | AttackEnded
-ActionEvent: TypeAlias = MoveEvent | Resigned | TimedOut | CameBack
+AnyMoveEvent: TypeAlias = MoveEvent | HouseMoved
+ActionEvent: TypeAlias = AnyMoveEvent | Resigned | TimedOut | CameBack
 SeatingEvent: TypeAlias = PlayerJoined | PlayerLeft | GameCancelled | GameStarted
 CommandEvent: TypeAlias = ActionEvent | SeatingEvent | ActionSigned | DeadlinePassed
 RoundEvent: TypeAlias = (
-    MoveEvent | TrumpRevealed | FirstAttackerChosen | BoutEnded | CardsDrawn | WentOut
+    AnyMoveEvent
+    | CardsMoved
+    | TrumpRevealed
+    | FirstAttackerChosen
+    | BoutEnded
+    | CardsDrawn
+    | WentOut
 )
 OpeningEvent: TypeAlias = DealerChosen | PositionSet
 Event: TypeAlias = (
@@ -286,6 +331,7 @@ Event: TypeAlias = (
     | CardsDealt
     | RoundEvent
     | WentAway
+    | PointsGiven
     | RoundEnded
     | GameEnded
 )

@@ -5,10 +5,10 @@ from typing import assert_never
 
 from durak.errors import InvalidInput
 from durak.model import events as e
-from durak.model.cards import NO_CARD, SAME_SUIT, card_set
+from durak.model.cards import NO_CARD, SAME_SUIT, Card, card_set
 from durak.model.movements import movements_of
 from durak.model.state import Bout, Deal, Out, Round, State, Tally, new_bout, new_round
-from durak.model.zones import DISCARD, PILE
+from durak.model.zones import DISCARD, PILE, TRUMP_PLACE
 
 
 def replay(events: Iterable[e.Event], state: State | None = None) -> State:
@@ -44,17 +44,23 @@ def evolve(state: State | None, event: e.Event) -> State:
         case e.GameStarted():
             return _without_free_seats(state, event.former_seats)
         case e.CardsDealt():
-            first_bout = 1 if state.round is None else _next_unplayed_bout(state.round)
-            deal = Deal(event.round, event.dealer, None, NO_CARD, first_bout)
+            first_bout = _next_unplayed_bout(state)
+            deal = Deal(event.round, event.dealer, None, NO_CARD, first_bout, event.rounds_voided)
             undealt = new_round(deal, (NO_CARD,) * len(event.hands), pile=())
-            return state._replace(round=evolve_round(undealt, event))
+            round = evolve_round(undealt, event)
+            return state._replace(round=round, rounds_voided=event.rounds_voided)
         case e.PositionSet():
             if (position := state.setup.position) is None:
                 raise InvalidInput("This game has no position to set.")
             round = round_at(position, event.defender, event.out)
             return state._replace(round=round, scores=position.scores)
+        case e.PointsGiven():
+            raised = list(state.scores)
+            raised[event.seat] += event.points
+            return state._replace(scores=tuple(raised))
         case e.RoundEnded():
-            return state._replace(scores=event.scores, last_result=event)
+            voided = state.rounds_voided + event.voided
+            return state._replace(scores=event.scores, last_result=event, rounds_voided=voided)
         case e.GameEnded():
             return state._replace(winners=event.winners)
         case e.Resigned() | e.TimedOut():
@@ -99,12 +105,16 @@ def evolve_round(round: Round, event: e.RoundEvent | e.CardsDealt) -> Round:
             changed[source] &= ~card_set(cards)
         elif source == PILE:
             pile = pile[len(cards) :]
+        elif source == DISCARD:
+            discard &= ~card_set(cards)
         if isinstance(target, int):
             changed[target] |= card_set(cards)
         elif target == DISCARD:
             discard |= card_set(cards)
         elif target == PILE:
             pile += cards
+        elif target == TRUMP_PLACE:  # the same event takes away the card that lay there
+            pile, deal = pile[:-1] + cards, _with_trump(deal, cards[0])
         hands = tuple(changed)
 
     match event.type:
@@ -117,14 +127,20 @@ def evolve_round(round: Round, event: e.RoundEvent | e.CardsDealt) -> Round:
         case "went_out":
             out = Out(out.seats + event.seats, first=out.first or event.seats)
         case "trump_revealed":
-            deal = deal._replace(trump_card=event.card, trumps=SAME_SUIT[event.card])
+            deal = _with_trump(deal, event.card)
         case "first_attacker_chosen":
             bout = new_bout(event.seat, event.defender)
-        case "cards_dealt":
+        case "house_moved":
+            deal = deal._replace(house_moves=(*deal.house_moves, event))
+        case "cards_dealt" | "cards_moved":
             pass
         case _:
             assert_never(event)
     return Round(deal, hands, pile, bout, discard, tally, out)
+
+
+def _with_trump(deal: Deal, card: Card) -> Deal:
+    return deal._replace(trump_card=card, trumps=SAME_SUIT[card])
 
 
 def tally_after(tally: Tally, event: e.BoutEnded | e.CardsDrawn) -> Tally:
@@ -184,8 +200,12 @@ def round_at(position: e.Position, defender: int, out: e.Seats) -> Round:
     return Round(deal, hands, position.pile, bout, card_set(position.discard), tally, Out(out, out))
 
 
-def _next_unplayed_bout(round: Round) -> int:
-    return round.bout_number + 1 if round.bout.attacks else round.bout_number
+def _next_unplayed_bout(state: State) -> int:
+    """A voided round uses its bout's number up, so that no move meant for it lands in the next."""
+    if state.round is None:
+        return 1
+    was_voided = state.last_result is not None and state.last_result.voided
+    return state.round.bout_number + bool(state.round.bout.attacks or was_voided)
 
 
 def _next_bout(bout: Bout, event: e.BoutEnded) -> Bout:

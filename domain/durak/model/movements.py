@@ -40,6 +40,10 @@ def movements_of(event: e.Event) -> Sequence[Movement]:
             return (Movement(event.cards, PILE, event.seat, is_face_up=False),)
         case "shown":
             return _one_card(event.card, event.seat, event.seat)
+        case "house_moved":
+            return () if event.card is None else _one_card(event.card, event.seat, event.seat)
+        case "cards_moved":
+            return [Movement((card,), source, target) for card, source, target in event.cards]
         case "cards_dealt":
             return _dealt(event.hands, event.pile)
         case "trump_revealed":
@@ -57,6 +61,7 @@ def movements_of(event: e.Event) -> Sequence[Movement]:
             | "dealer_chosen"  # the cut has a shuffle of its own
             | "first_attacker_chosen"
             | "went_out"
+            | "points_given"
             | "round_ended"
             | "resigned"
             | "timed_out"

@@ -62,6 +62,7 @@ class OptionSpec(NamedTuple):
 PACKS_SINCE_REVISION = 2
 KINDS_OF_TABLE_SINCE_REVISION = 2  # from a position, hosted, or with signatures
 SELF_RUNNING_SINCE_REVISION = 3  # the server keeps the time, or the host may start early
+EFFECTS_SINCE_REVISION = 3  # a pack adds a move, voids a deal or gives points
 CLAIM, LOSE, AUTOPLAY = ON_TIMEOUT = ("claim", "lose", "autoplay")
 MAX_PACKS = 16
 PACK_NAME = "^[a-z][a-z0-9_-]{0,63}$"

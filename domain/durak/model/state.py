@@ -10,7 +10,15 @@ from functools import cache
 from typing import Final, Literal, NamedTuple, TypeAlias
 
 from durak.model.cards import NO_CARD, Card, CardSet, size_of
-from durak.model.events import Cards, GameCreated, MoveEvent, PlayerJoined, RoundEnded, Seats
+from durak.model.events import (
+    Cards,
+    GameCreated,
+    HouseMoved,
+    MoveEvent,
+    PlayerJoined,
+    RoundEnded,
+    Seats,
+)
 
 Status: TypeAlias = Literal["waiting", "playing", "finished"]
 
@@ -55,13 +63,18 @@ NO_BOUT = new_bout(-1, -1)  # between the deal and the choice of the first attac
 
 
 class Deal(NamedTuple):
-    """What stays the same for a whole round. All of it is public."""
+    """What only a house move changes in the course of a round. All of it is public."""
 
     number: int
     dealer: int
     trump_card: Card | None
     trumps: CardSet
     first_bout: int  # bouts are numbered through the whole game
+    rounds_voided: int = 0  # before this one
+    house_moves: tuple[HouseMoved, ...] = ()  # oldest first
+
+
+NO_DEAL = Deal(0, -1, None, NO_CARD, 0)
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -112,6 +125,7 @@ class State(NamedTuple):
     winners: Seats | None
     left: Seats  # those who have resigned or lost on time
     away: Seats = ()  # those who missed a deadline under `autoplay`, and may come back
+    rounds_voided: int = 0  # of those that have ended
 
     @property
     def status(self) -> Status:
@@ -133,6 +147,11 @@ class State(NamedTuple):
     @property
     def rounds_ended(self) -> int:
         return 0 if self.last_result is None else self.last_result.round
+
+    @property
+    def rounds_played(self) -> int:
+        """Those that have ended, without the voided ones."""
+        return self.rounds_ended - self.rounds_voided
 
     @property
     def staying(self) -> Seats:
@@ -172,4 +191,5 @@ class State(NamedTuple):
             self.winners,
             self.left,
             self.away,
+            self.rounds_voided,
         )

@@ -13,7 +13,7 @@ from durak.model.integers import plain_int
 from durak.model.movements import movements_of
 from durak.model.options import CLAIM, recorded_options, resolve_options
 from durak.model.position_input import parse_position
-from durak.model.zones import PILE
+from durak.model.zones import PILE, Zone
 
 
 class EventJson(TypedDict):
@@ -33,8 +33,10 @@ class EventJson(TypedDict):
 ADDED_FIELDS: dict[type[e.Event], tuple[str, ...]] = {
     e.GameCreated: ("packs", "position", "hosted", "signatures", "on_timeout", "min_players"),
     e.PlayerJoined: ("public_key",),
+    e.CardsDealt: ("rounds_voided",),
     e.Defended: ("against",),
     e.AttackEnded: ("claimed_by",),
+    e.RoundEnded: ("voided",),
 }
 
 
@@ -86,6 +88,17 @@ def _original_fields(event: e.Event) -> dict[str, Any]:
             return {"seat": event.seat, "count": len(event.cards)}
         case "went_out":
             return {"seats": list(event.seats)}
+        case "house_moved":
+            card = {} if event.card is None else {"card": event.card}
+            return {"seat": event.seat, "move": event.move, **card}
+        case "cards_moved":
+            moved = [
+                {"card": card, "source": _zone_json(source), "target": _zone_json(target)}
+                for card, source, target in event.cards
+            ]
+            return {"cards": moved}
+        case "points_given":
+            return {"seat": event.seat, "points": event.points}
         case "game_created":
             return {
                 "id": event.id,
@@ -160,6 +173,15 @@ def _original_fields(event: e.Event) -> dict[str, Any]:
             assert_never(event)
 
 
+def _zone_json(zone: Zone) -> dict[str, Any]:
+    return {"zone": "hand", "seat": zone} if isinstance(zone, int) else {"zone": zone}
+
+
+def _parse_zone(shown: Mapping[str, Any]) -> Zone:
+    zone: Zone = shown["seat"] if shown["zone"] == "hand" else shown["zone"]
+    return zone
+
+
 def private_data(event: e.Event, seat: int | None, revealed: bool) -> dict[str, Any] | None:
     """The hidden cards of an event that `seat` may see: its own, or all once they are revealed."""
     if event.type != "cards_drawn" and event.type != "cards_dealt":
@@ -208,6 +230,11 @@ def parse_event(shown: Mapping[str, Any]) -> e.Event:
             fields["position"] = parse_position(data["position"], fields["rules"].deck_size)
     elif kind == "position_set":
         fields["table"] = tuple(e.Pair(**pair) for pair in data["table"])
+    elif kind == "cards_moved":
+        fields["cards"] = tuple(
+            e.MoveCard(each["card"], _parse_zone(each["source"]), _parse_zone(each["target"]))
+            for each in data["cards"]
+        )
     elif kind == "dealer_chosen":
         fields["cuts"] = tuple(tuple(e.Cut(**cut) for cut in attempt) for attempt in data["cuts"])
     return event_class(**fields)

@@ -1,13 +1,16 @@
 """Having the referee set up a written game's table, and deal it any deck."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
-from durak.engine.referee import built_in_book, decide
+from durak.engine.invariants import checked
+from durak.engine.referee import book_of, built_in_book, decide
+from durak.engine.rounds import deal, deal_once
 from durak.errors import Refusal
 from durak.model import events as e
 from durak.model.actions import CLAIM_TIMEOUT
 from durak.model.chance import Chance, StatedChance
-from durak.model.commands import Act, CreateGame, EnforceDeadline, Join
+from durak.model.commands import CreateGame
 from durak.model.evolve import replay
 from durak.model.options import CLAIM
 from durak.model.state import State
@@ -30,21 +33,22 @@ class Dealt(NamedTuple):
 
 
 class NextDeal(NamedTuple):
-    """The command that brings a deal about, which can be decided again with each deck."""
+    """A deal that is due, and can be made with any deck."""
 
-    before: State
-    command: Join | Act | EnforceDeadline
-    undealt: State  # after the command, and before the deal
+    undealt: State
     first_dealer: int = 0
 
     def by(self, chance: Chance) -> list[e.Event]:
-        return decide(self.before, self.command, chance)[-len(Dealt._fields) :]
+        """With any deals that a pack voids."""
+        return checked(self.undealt, lambda: deal(book_of(self.undealt), self.undealt, chance))
 
     def of(self, deck: e.Cards) -> Dealt:
-        seats = range(self.before.setup.rules.players)
+        state = self.undealt
+        seats = range(state.setup.rules.players)
         cut = tuple(_LOW_CUT if seat == self.first_dealer else _HIGH_CUT for seat in seats)
-        chance = StatedChance({}, {self.undealt.rounds_ended + 1: deck}, [cut])
-        dealer, cards, trump, lead = self.by(chance)
+        chance = StatedChance({}, {state.rounds_ended + 1: deck}, [cut])
+        dealing = partial(deal_once, book_of(state), state, chance)
+        dealer, cards, trump, lead = checked(state, dealing) if state.setup.packs else dealing()
         assert dealer.type == "dealer_chosen" and cards.type == "cards_dealt"
         assert trump.type == "trump_revealed" and lead.type == "first_attacker_chosen"
         return Dealt(dealer._replace(cuts=()), cards, trump, lead)
@@ -78,8 +82,9 @@ def seated(
     if first.number is not None and first.number.value > 1:
         earlier = e.RoundEnded("", first.number.value - 1, None, (), (), undealt.scores, "")
         undealt = undealt._replace(last_result=earlier)
-    before = undealt._replace(players=undealt.players[:-1])
-    return log, NextDeal(before, Join(game.names[-1]), undealt, dealer)
+        if first.voided is not None:
+            undealt = undealt._replace(rounds_voided=min(first.voided.value, earlier.round))
+    return log, NextDeal(undealt, dealer)
 
 
 def rule_named(book: Rulebook, rule_id: str) -> Rule[Any]:

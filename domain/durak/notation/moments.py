@@ -7,6 +7,7 @@ from durak.engine.views import View, all_cards, view_of
 from durak.model.cards import UNKNOWN, Card
 from durak.model.events import Event, ends_command
 from durak.model.evolve import evolve
+from durak.model.movements import movements_of
 from durak.model.state import State
 from durak.model.wire import EventJson, event_json
 from durak.notation.checking import Reading
@@ -58,7 +59,8 @@ def moments(reading: Reading) -> Iterator[Moment]:
     for round in reading.rounds:
         unknown = round.unknown
         for event in round.events:
-            state, unknown = evolve(state, event), unknown - {getattr(event, "card", None)}
+            face_up = (c for each in movements_of(event) if each.is_face_up for c in each.cards)
+            state, unknown = evolve(state, event), unknown.difference(face_up)
             # Until the deal, the state still holds the last round's cards.
             shown = state._replace(round=None) if event.type == "dealer_chosen" else state
             yield Moment(event, shown, unknown, ends_command(next(following, None)))

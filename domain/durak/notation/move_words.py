@@ -1,13 +1,14 @@
 """A line of moves, which is one bout."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
 from durak.errors import InvalidInput
-from durak.model.actions import Action, parse_actions
+from durak.model.actions import HOUSE, MOVE_NAME, Action, parse_actions
 from durak.model.cards import CARDS, UNKNOWN, Card
-from durak.model.options import CLAIM
+from durak.model.options import CLAIM, Options
 from durak.notation.card_words import CardReader
 from durak.notation.faults import inert, unreadable
 from durak.notation.names import Players
@@ -37,14 +38,17 @@ class WrittenMove(NamedTuple):
 
 
 def moves_in(
-    line: Line, players: Players, on_timeout: str, reader: CardReader
+    line: Line, players: Players, options: Options, reader: CardReader
 ) -> Iterator[WrittenMove]:
-    verbs = verbs_at(on_timeout)
+    verbs = verbs_at(options)
     for words in split_at_commas(line.words):
         seat, verb, rest = _seat_and_verb(line.number, words, players, verbs)
         text = inert(joined(words))
-        if on_timeout == CLAIM and verb in WHY_NOT_AT_A_CLAIM_TABLE:
+        if options.on_timeout == CLAIM and verb in WHY_NOT_AT_A_CLAIM_TABLE:
             raise unreadable(line.number, WHY_NOT_AT_A_CLAIM_TABLE[verb], text)
+        name = None
+        if verb == HOUSE:
+            name, rest = _house_move_name(line.number, rest, text), rest[1:]
         keywords = [word.keyword for word in rest]
         if any(keyword in SPELLINGS for keyword in keywords):
             raise unreadable(line.number, "Put a comma between one move and the next.", text)
@@ -58,15 +62,24 @@ def moves_in(
         if split < len(rest) and len(aims) != 1:
             raise unreadable(line.number, "Name one card after against.", text)
         try:
-            actions = _actions(verb, cards, aims)
+            actions = _actions(verb, cards, aims, name)
         except InvalidInput as error:
             raise unreadable(line.number, str(error), text) from None
         yield WrittenMove(line.number, seat, actions, text)
 
 
-def _actions(verb: str, cards: Sequence[Card], aims: Sequence[Card]) -> list[Action]:
+def _house_move_name(line: int, words: Sequence[Word], text: str) -> str:
+    if not words or not re.fullmatch(MOVE_NAME, words[0].keyword):
+        raise unreadable(line, f"Name the move after {HOUSE}, as in {HOUSE} swap-trump 6H.", text)
+    return words[0].keyword
+
+
+def _actions(
+    verb: str, cards: Sequence[Card], aims: Sequence[Card], name: str | None
+) -> list[Action]:
     if verb != TIMEOUT:
-        return parse_actions({"type": verb, "cards": cards, "against": [*aims, None][0]})
+        against = [*aims, None][0]
+        return parse_actions({"type": verb, "cards": cards, "against": against, "move": name})
     if cards or aims:
         raise InvalidInput(f"{TIMEOUT} takes no card.")
     return [Action(TIMEOUT)]

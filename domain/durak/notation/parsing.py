@@ -13,12 +13,13 @@ from durak.notation.faults import inert, unreadable
 from durak.notation.move_words import WrittenMove, moves_in
 from durak.notation.names import Players
 from durak.notation.rules_line import read_rules
+from durak.notation.verbs import REDEAL
 from durak.notation.words import Line, Pause, Word, joined, lines_of, split_at_commas, suggestion
 
 T = TypeVar("T")
 _HEADERS = (
     *("Rules", "Players", "Bots"),
-    *("Round", "Score", "Left", "Away"),
+    *("Round", "Voided", "Score", "Left", "Away"),
     *("Dealer", "Trump", "Hand", "Pile"),
 )
 _COLON = Word(":", ":")
@@ -33,6 +34,7 @@ class Stated(NamedTuple, Generic[T]):
 class WrittenRound:
     line: int
     number: Stated[int] | None = None
+    voided: Stated[int] | None = None  # how many of the rounds before it
     scores: Stated[tuple[int, ...]] | None = None  # before it
     left: Stated[tuple[int, ...]] | None = None
     away: Stated[tuple[int, ...]] | None = None
@@ -41,6 +43,7 @@ class WrittenRound:
     hands: dict[int, Stated[list[Card]]] = field(default_factory=dict)
     pile: Stated[list[Card]] | None = None
     moves: list[WrittenMove] = field(default_factory=list)
+    redeal_line: int | None = None  # says that a pack voids the round as soon as it is dealt
 
 
 class WrittenGame(NamedTuple):
@@ -74,7 +77,10 @@ def parse(source: str | bytes, reader: CardReader, pause: Pause) -> WrittenGame:
         _require_same_table(headers, players, bots, rules)
         rounds.append(round := _round(headers, players, rules, reader))
         for line in bouts:
-            for move in moves_in(line, players, rules.on_timeout, reader):
+            if rules.packs and [word.keyword for word in line.words] == [REDEAL]:
+                round.redeal_line = line.number
+                continue
+            for move in moves_in(line, players, rules, reader):
                 pause()
                 round.moves.append(move)
     return WrittenGame(Stated(rules_line.number, rules), players.names, bots, rounds)
@@ -145,6 +151,9 @@ def _round(
     if line := _only(headers, "Round"):
         advice = f"Write the round's number, from 1 to {MAX_ROUNDS}."
         round.number = Stated(line.number, _numbers(line, 1, range(1, MAX_ROUNDS + 1), advice)[0])
+    if line := _only(headers, "Voided"):
+        advice = "Write how many of the earlier rounds were voided."
+        round.voided = Stated(line.number, _numbers(line, 1, range(MAX_ROUNDS), advice)[0])
     if line := _only(headers, "Score"):
         advice = "Write each player's points before this round, as in Score: 2, 0."
         round.scores = Stated(line.number, _numbers(line, len(players.names), range(1000), advice))

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from durak.engine.referee import book_of, built_in_book
+from durak.engine.rounds import rule_voiding_the_deal
 from durak.model import events as e
 from durak.model.actions import CLAIM_TIMEOUT, MOVES
 from durak.model.cards import Card, ordered_deck
 from durak.model.evolve import replay
 from durak.model.state import State
 from durak.notation.dealing import AWAY_RULE, Dealt, NextDeal, is_from_a_pack, rule_named
-from durak.notation.faults import FaultyGame, illegal, inert
+from durak.notation.faults import FaultyGame, illegal, inert, unreadable
 from durak.notation.layout import layout_of
 from durak.notation.parsing import Stated, WrittenRound
 from durak.notation.table import Table, cannot_judge
@@ -64,9 +65,12 @@ class RoundCheck:
             assert dealt is not None
 
         table = Table(replay(dealt, self._deal.undealt), self._pause)
+        if voiding := self._rule_voiding_the_deal(table.state):
+            table.void_the_deal(voiding)
         if refused := self._play(table, count):
             fault = refused
-            if self._unknown.at_the_deal:  # the same moves passed with other placeholders
+            if self._unknown.at_the_deal and not voiding:
+                # The same moves passed with other placeholders.
                 move = self._written.moves[table.moves_made]
                 fault = cannot_judge(move, str(refused.fault.rule))
         if fault is None:
@@ -80,6 +84,18 @@ class RoundCheck:
             table.moves_made,
             fault,
         )
+
+    def _rule_voiding_the_deal(self, state: State) -> str | None:
+        """Where cards are unknown, the text's word is taken."""
+        line, rules = self._written.redeal_line, self._book.about(q.VOID_DEAL)
+        if line is not None and not rules:
+            raise unreadable(line, "No rule of these packs voids a deal: leave this line out.")
+        if self._unknown.at_the_deal:
+            return None if line is None else rules[0].id
+        voiding = rule_voiding_the_deal(self._book, state)
+        if line is not None and voiding is None:
+            raise illegal(line, "This deal is not voided.", rules[0])
+        return voiding
 
     def _play(self, table: Table, count: int) -> FaultyGame | None:
         try:
@@ -134,6 +150,9 @@ class RoundCheck:
         dealing = rule_named(book, places.dealer.rule)
         if written.number is not None and written.number.value != places.cards.round:
             raise illegal(written.number.line, f"This is round {places.cards.round}.", dealing)
+        if written.voided is not None and written.voided.value != state.rounds_voided:
+            detail = f"The number of rounds voided before this one is {state.rounds_voided}."
+            raise illegal(written.voided.line, detail, dealing)
         if written.dealer is not None and written.dealer.value != places.dealer.seat:
             detail = f"{inert(self._names[places.dealer.seat])} deals this round."
             raise illegal(written.dealer.line, detail, dealing)
@@ -174,6 +193,8 @@ class RoundCheck:
                 f"{round}: {len(unknown.at_the_deal)} cards of the deal are unknown. Players "
                 f"showed {shown} of them, and are trusted to have held those."
             )
+            if self._book.about(q.VOID_DEAL):
+                yield f"{round}: it is taken on trust whether a rule pack voids this deal."
         lead = dealt.lead.rule
         by_cards = lead.startswith("lowest-trump") or is_from_a_pack(self._deal.undealt, lead)
         if unknown.are_in_hands and by_cards and self._leader is not None:

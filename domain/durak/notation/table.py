@@ -4,11 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from durak.engine.play import forbidding_rule
+from durak.engine.play import forbidding_rule, voided_by
 from durak.engine.referee import Referee, book_of, built_in_book, decide
-from durak.errors import Refusal
+from durak.engine.rounds import score_round
+from durak.errors import InvalidInput, Refusal
 from durak.model import events as e
-from durak.model.actions import ATTACK, CLAIM_TIMEOUT, COME_BACK, END_ATTACK, MOVES, Action
+from durak.model.actions import (
+    ANY_MOVE,
+    ATTACK,
+    CLAIM_TIMEOUT,
+    COME_BACK,
+    END_ATTACK,
+    HOUSE,
+    Action,
+)
 from durak.model.cards import NO_CARD, Card, CardSet, contains, ordered_deck
 from durak.model.chance import StatedChance
 from durak.model.commands import Act, EnforceDeadline
@@ -23,6 +32,7 @@ from durak.notation.unknown_cards import UnknownCards
 from durak.notation.verbs import TIMEOUT
 from durak.notation.words import Pause
 from durak.rules import questions as q
+from durak.rules.house_move import HouseMove
 from durak.rules.rule import Rule
 
 _NO_LUCK = StatedChance({}, {})  # what it deals for the next round is thrown away
@@ -43,7 +53,7 @@ class Table:
         self._closed: Round | None = None  # the bout of this line as it closed, if it has
 
     def play(self, move: WrittenMove) -> None:
-        is_in_bout = move.verb in MOVES
+        is_in_bout = move.verb in ANY_MOVE
         if move.line != self._line:
             if not self._close_bout() and is_in_bout:
                 raise self._bout_is_unfinished(move)
@@ -61,6 +71,12 @@ class Table:
             self._reveal(move)
             self._make(move)
         self.moves_made += 1
+
+    def void_the_deal(self, rule_id: str) -> None:
+        ending, self.state = score_round(self._book, self.state, voided_by(rule_id), _NO_LUCK)
+        self.events += ending
+        if self.state.winners is None:
+            self.next_deal = NextDeal(self.state)
 
     def finish(self) -> None:
         """After the last move a player may still add a card, unless passing ends the round."""
@@ -85,14 +101,24 @@ class Table:
 
     def _make(self, move: WrittenMove) -> None:
         first, *further = move.actions
-        if first.type in (ATTACK, END_ATTACK) and not self._book.is_open:
+        adds = first.type in (ATTACK, END_ATTACK) and not self._book.is_open
+        if adds or (first.type == HOUSE and not self._house_move(move).out_of_turn):
             self._pass_until_turn_of(move.seat)
         waited_ms = 2000 * CLOCK_SECONDS if first.type == CLAIM_TIMEOUT else 0
         by_stand_in = self.state.has_stand_in(move.seat)
+        unseen, count = self._unseen, len(self.events)
         try:
             self._act(Act(move.seat, first, waited_ms, tuple(further), by_stand_in))
         except Refusal as refusal:
             raise self._refused(move, rule_named(self._book, refusal.rule)) from None
+        if self._unseen != unseen:  # a house move has turned a placeholder face up
+            raise cannot_judge(move, str(getattr(self.events[count + 1], "rule", None)))
+
+    def _house_move(self, move: WrittenMove) -> HouseMove:
+        try:
+            return self._book.house_move(move.actions[0])
+        except InvalidInput as error:
+            raise unreadable(move.line, str(error), move.text) from None
 
     def _enforce_deadline(self, move: WrittenMove) -> None:
         """The server's command names no seat, so the text's is held to the one with the turn."""
@@ -145,10 +171,9 @@ class Table:
 
     def _act(self, command: Act | EnforceDeadline) -> None:
         self._pause()
-        before = self.state
-        for event in decide(before, command, _NO_LUCK):
+        for event in decide(self.state, command, _NO_LUCK):
             if event.type == "dealer_chosen":
-                self.next_deal = NextDeal(before, command, self.state)
+                self.next_deal = NextDeal(self.state)
                 break
             if event.type == "bout_ended":
                 self._closed = self._round
@@ -201,7 +226,7 @@ class Table:
         if move.verb == COME_BACK:
             standing = "has left for good" if move.seat in state.left else "is not away"
             return f"{self._name(move.seat)} {standing}."
-        return _DESERTED if move.verb in MOVES and state.is_deserted else None
+        return _DESERTED if move.verb in ANY_MOVE and state.is_deserted else None
 
     def _why_no_deadline(self, seat: int) -> str:
         state, name = self.state, self._name(seat)
@@ -213,7 +238,7 @@ class Table:
     def _depends_on_unseen_cards(self, move: WrittenMove) -> bool:
         """Whether the move is allowed once the placeholders are none, or all, of those unseen."""
         hands, seat, action = list(self._round.hands), move.seat, move.actions[0]
-        if action.type not in MOVES or not hands[seat] & self._unseen:
+        if action.type not in ANY_MOVE or not hands[seat] & self._unseen:
             return False
         for hand in (hands[seat] & ~self._unseen, hands[seat] | self._unseen):
             hands[seat] = hand

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
-from durak.model.actions import ACTIONS, CLAIM_TIMEOUT, COME_BACK, DEFEND, END_ATTACK
-from durak.model.options import CLAIM
+from durak.model.actions import ACTIONS, CLAIM_TIMEOUT, COME_BACK, DEFEND, END_ATTACK, HOUSE
+from durak.model.options import CLAIM, Options
 from durak.notation.faults import inert
 from durak.notation.words import Word, suggestion
 
 TIMEOUT = "timeout"  # the server acts on this player's deadline, so it is not among the actions
+REDEAL = "redeal"  # nobody's move: alone on its line, it stands for a round that is voided at once
 VERBS = (*ACTIONS, TIMEOUT)
 SPELLINGS = {
     spelling.replace("_", gap): verb
@@ -29,10 +30,10 @@ _LIKELY_MEANT = {
 }
 
 
-def verbs_at(on_timeout: str) -> Sequence[str]:
+def verbs_at(options: Options) -> Sequence[str]:
     """The verbs that can be legal at such a table."""
-    lacking = WHY_NOT_AT_A_CLAIM_TABLE if on_timeout == CLAIM else (CLAIM_TIMEOUT,)
-    return [verb for verb in VERBS if verb not in lacking]
+    lacking = WHY_NOT_AT_A_CLAIM_TABLE if options.on_timeout == CLAIM else (CLAIM_TIMEOUT,)
+    return [verb for verb in VERBS if verb not in lacking and (options.packs or verb != HOUSE)]
 
 
 def verb_at(

@@ -1,5 +1,6 @@
 """From a game's events to text."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
@@ -13,7 +14,7 @@ from durak.model.options import CLAIM
 from durak.model.state import State
 from durak.notation.names import spellings
 from durak.notation.rules_line import written_rules
-from durak.notation.verbs import TIMEOUT
+from durak.notation.verbs import REDEAL, TIMEOUT
 
 _Written: TypeAlias = e.ActionEvent | e.DeadlinePassed
 _ClockEvent: TypeAlias = e.TimedOut | e.DeadlinePassed | e.CameBack
@@ -46,19 +47,25 @@ def written_rounds(log: Iterable[e.Event]) -> Iterator[str]:
         if isinstance(event, _SeatChange):
             seating = evolve(seating, event)
         if event.type == "cards_dealt":
-            dealt, at_the_deal, bouts, bout = event, seating, [], []
+            dealt, at_the_deal, bouts, bout, given = event, seating, [], [], Counter[int]()
             names = spellings([player.name for player in seating.players])
         elif event.type == "trump_revealed":
             trump = event.card
+        elif event.type == "points_given":
+            given[event.seat] += event.points
         elif isinstance(event, _Written) and not follows_deadline:
             bout.append(event)
         if event.type in ("bout_ended", "round_ended") and bout:
             bouts.append(_bout(bout, names, has_packs=bool(seating.setup.packs)))
             bout = []
         if event.type == "round_ended":
-            table = _table(at_the_deal, names, event)
+            given.update(event.scorers)
+            before = [score - given[seat] for seat, score in enumerate(event.scores)]
+            table = _table(at_the_deal, names, dealt, before)
             losers = " and ".join(names[seat] for seat in event.losers) or "nobody"
             result = f"# Durak: {losers}. Score: {_listed(event.scores)}."
+            if event.voided:
+                bouts, result = bouts or [REDEAL], f"# Voided by the rule {event.rule}."
             if follows_deadline:
                 result += " Every person was away, so the game was abandoned."
             yield gap + "\n".join([*table, *_deal(dealt, trump, names), "", *bouts, result, ""])
@@ -66,17 +73,20 @@ def written_rounds(log: Iterable[e.Event]) -> Iterator[str]:
         follows_deadline = event.type == "deadline_passed"
 
 
-def _table(seating: State, names: Sequence[str], ended: e.RoundEnded) -> Iterator[str]:
+def _table(
+    seating: State, names: Sequence[str], dealt: e.CardsDealt, scores: Sequence[int]
+) -> Iterator[str]:
     yield f"Rules: {written_rules(seating.setup.rules)}"
     yield f"Players: {_listed(names)}"
     bots = [names[player.seat] for player in seating.players if player.bot is not None]
     if bots and seating.setup.on_timeout != CLAIM:  # elsewhere a bot plays by the same rules
         yield f"Bots: {_listed(bots)}"
-    if ended.round > 1:
-        yield f"Round: {ended.round}"
-    before = [score - (seat in ended.scorers) for seat, score in enumerate(ended.scores)]
-    if any(before):
-        yield f"Score: {_listed(before)}"
+    if dealt.round > 1:
+        yield f"Round: {dealt.round}"
+    if dealt.rounds_voided:
+        yield f"Voided: {dealt.rounds_voided}"
+    if any(scores):
+        yield f"Score: {_listed(scores)}"
     if seating.left:
         yield f"Left: {_listed(names[seat] for seat in seating.left)}"
     if seating.away:
@@ -103,7 +113,7 @@ def _bout(events: Sequence[_Written], names: Sequence[str], has_packs: bool) -> 
             moves.append(f"{names[event.claimed_by]} {CLAIM_TIMEOUT}")
         elif event.type == "deadline_passed":
             moves.append(f"{names[event.seat]} {TIMEOUT}")
-        elif not isinstance(event, e.MoveEvent):
+        elif not isinstance(event, e.AnyMoveEvent):
             moves.append(f"{names[event.seat]} {ACTION_OF_EVENT[event.type]}")
         elif with_passes or event.type != "attack_ended":
             moves.append(f"{names[event.seat]} {move_in(event)}")

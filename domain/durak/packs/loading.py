@@ -49,9 +49,10 @@ def load_packs(sources: Iterable[PackSource]) -> list[Pack]:
             raise PackError(f"Two packs are both {pack}.")
         if LOADED.get(pack.id) is not pack:
             try_pack(pack, _TRIAL_ROUNDS)
-        for rule in pack.rules:
-            if owners.setdefault(rule.id, pack.name) != pack.name:
-                raise PackError(f"The packs {owners[rule.id]} and {pack.name} both have {rule.id}.")
+        moves = (f"the move {move.name}" for move in pack.house_moves)
+        for name in (*(rule.id for rule in pack.rules), *moves):
+            if owners.setdefault(name, pack.name) != pack.name:
+                raise PackError(f"The packs {owners[name]} and {pack.name} both have {name}.")
     LOADED.update((pack.id, pack) for pack in packs)
     return packs
 
@@ -61,9 +62,7 @@ def module_of(pack: PackId) -> str | None:
     loaded = LOADED[pack]
     if loaded in _MODULES:
         return _MODULES[loaded]
-    homes: Iterable[str] = (
-        rule.code.__module__ for chapter in loaded.chapters for rule in chapter.rules
-    )
+    homes: Iterable[str] = (rule.code.__module__ for rule in loaded.declared)
     for name in homes:
         with suppress(PackError):
             if pack_in(name) is loaded:

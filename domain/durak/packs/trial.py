@@ -13,14 +13,15 @@ from durak.engine.invariants import checked
 from durak.engine.referee import Referee
 from durak.errors import DurakError, PackError, Refusal
 from durak.model.cards import cards_in
-from durak.model.chance import StatedChance
-from durak.model.commands import Act, CreateGame, Join
+from durak.model.chance import Chance, StatedChance
+from durak.model.commands import Act, CreateGame, Join, TableCommand
 from durak.model.evolve import replay
 from durak.model.options import PRESETS, Options, resolve_options
 from durak.model.state import State
 from durak.rules import questions as q
 from durak.rules.book import Rulebook
-from durak.rules.packs import Pack
+from durak.rules.chapters import house_rules
+from durak.rules.packs import Pack, has_effects
 from durak.rules.rule import Rule
 
 _MOST_MOVES_IN_A_ROUND = 50_000
@@ -40,26 +41,37 @@ def try_pack(pack: Pack, rounds: int) -> None:
 
 
 def _check_declarations(pack: Pack) -> None:
-    seen = set(rules.CATALOGUE)
-    declared = [rule for chapter in pack.chapters for rule in chapter.rules]
-    if not declared:
+    seen = {*rules.CATALOGUE, *(rule.id for rule in house_rules.chapter.rules)}
+    if not pack.declared:
         raise PackError("It has no rules.")
-    for rule in declared:
+    for rule in pack.declared:
         if not re.fullmatch("[a-z][a-z0-9]*(-[a-z0-9]+)*", rule.id):
             raise PackError(f"{rule.id!a:.70} is no id: use lower-case words joined by hyphens.")
         if rule.id in seen:
             raise PackError(f"The id {rule.id} is taken already.")
         seen.add(rule.id)
         if not rule.questions or not all(isinstance(each, q.Question) for each in rule.questions):
-            raise PackError(f"{rule.id} must name what it decides, such as questions.DEFEND.")
+            hint = "such as questions.DEFEND, or a house move's allowed or effects"
+            raise PackError(f"{rule.id} must name what it decides, {hint}.")
         if not rule.examples:
             raise PackError(f"{rule.id} has no example.")
         _check_replacement(rule)
+    _check_house_moves(pack)
+
+
+def _check_house_moves(pack: Pack) -> None:
+    names = [move.name for move in pack.house_moves]
+    for move in pack.house_moves:
+        if names.count(move.name) > 1:
+            raise PackError(f"Two of its moves are named {move.name}.")
+        if sum(move.effects in rule.questions for rule in pack.declared) != 1:
+            raise PackError(f"The move {move.name} needs exactly one rule for its effects.")
 
 
 def _check_replacement(rule: Rule[Any]) -> None:
     if rule.replaces is None:
-        if any(each.kind == "procedure" and each is not q.LIMIT for each in rule.questions):
+        procedures = (each for each in rule.questions if each.kind == "procedure")
+        if any(each is not q.LIMIT and not has_effects(each) for each in procedures):
             raise PackError(f"{rule.id} is a procedure, so it must name the rule that it replaces.")
     elif rule.replaces not in rules.CATALOGUE:
         raise PackError(f"{rule.id} replaces {rule.replaces!a:.70}, which is no built-in rule.")
@@ -102,14 +114,18 @@ def _play_round(book: Rulebook, seed: int) -> None:
     except Refusal:
         return  # the pack is not for such tables
     for _ in range(book.options.players):
-        state = replay(checked(referee.decide, state, Join("Player"), chance), state)
+        state = _after(referee, state, Join("Player"), chance)
     for _ in range(_MOST_MOVES_IN_A_ROUND):
-        if state.rounds_ended:
+        if state.rounds_played:
             return
-        state = replay(
-            checked(referee.act, state, _random_move(referee, state, rng), chance), state
-        )
+        if state.winners is not None:
+            raise PackError(f"Every round of a game of {book.options.preset} was voided.")
+        state = _after(referee, state, _random_move(referee, state, rng), chance)
     raise PackError(f"A round of {book.options.preset} did not end.")
+
+
+def _after(referee: Referee, state: State, command: TableCommand, chance: Chance) -> State:
+    return replay(checked(state, lambda: referee.decide(state, command, chance)), state)
 
 
 def _random_move(referee: Referee, state: State, rng: random.Random) -> Act:

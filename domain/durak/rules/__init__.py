@@ -54,7 +54,7 @@ def rulebook(
     return CATALOGUE.rulebook(options, revision, loaded_packs(packs) if packs else ())
 
 
-def new_games_revision(options: Options, understood: int) -> int:
+def new_games_revision(options: Options, understood: int, packs: Sequence[PackId] = ()) -> int:
     if type(understood) is not int or understood < 1:
         raise InvalidInput(f"revision cannot be {understood!a:.40}: use a whole number from 1.")
-    return CATALOGUE.revision_for(options, understood)
+    return CATALOGUE.revision_for(options, understood, loaded_packs(packs))

@@ -6,12 +6,14 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
 
-from durak.errors import DurakError
+from durak.errors import DurakError, InvalidInput
+from durak.model.actions import HOUSE, Action
 from durak.model.cards import ANY_CARD, NO_CARD, CardSet, size_of
 from durak.model.events import Seats
 from durak.model.options import Options
 from durak.model.state import Bout, Round, Tally
 from durak.rules import questions as q
+from durak.rules.house_move import HouseMove, HouseQuestion
 from durak.rules.questions import (
     BoutStart,
     CardCounts,
@@ -73,6 +75,12 @@ class Rulebook:
         self.is_open = options.order == "open"
         if self.is_open:  # in turn order, nobody has the turn to pass a limit
             self._about[q.ATTACK] += map(self._as_restriction, self.about(q.LIMIT))
+
+        self.house_moves = {
+            question.move.name: question.move
+            for question in self._about
+            if isinstance(question, HouseQuestion) and question is question.move.effects
+        }
 
         # These are asked on every move or bout, so they are looked up once.
         self.move_checks = self._grouped_checks()
@@ -154,6 +162,24 @@ class Rulebook:
         if answer is None:
             raise NoRuleAnswers(question)
         return answer
+
+    def house_move(self, action: Action) -> HouseMove:
+        """Raises `InvalidInput` unless the action has the name and shape of one at this table."""
+        move = self.house_moves.get(action.move or "")
+        if move is None:
+            known = ", ".join(self.house_moves) or "it has none"
+            raise InvalidInput(f"Name one of the house moves of this table: {known}.")
+        if move.has_card != (action.card is not None):
+            raise InvalidInput(f"{move.name} {'needs a' if move.has_card else 'takes no'} card.")
+        return move
+
+    def restrictions_on(self, action: Action) -> Sequence[Rule[Check]]:
+        if action.type == HOUSE:
+            return self.house_restrictions(self.house_move(action))
+        return self.about(q.ABOUT_MOVE[action.type])
+
+    def house_restrictions(self, move: HouseMove) -> Sequence[Rule[Check]]:
+        return [*self.about(q.EVERY_HOUSE_MOVE), *self.about(move.allowed)]
 
     def closed_gate(self, gate: Gate, standing: Standing) -> Rule[Any] | None:
         """The first restriction that forbids a whole command."""

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from durak.errors import InvalidInput
+from durak.errors import InvalidInput, PackError
 from durak.model.options import OPTION_SPECS, Options, revision_of
 from durak.rules.book import Rulebook
-from durak.rules.packs import Pack
+from durak.rules.packs import Pack, rules_that_come_with
 from durak.rules.rule import Rule
 
 _CACHED_RULEBOOKS = 512
@@ -39,33 +39,41 @@ class Catalogue(Mapping[str, Rule[Any]]):
         """The rules by id, as they stood in a revision."""
         return {rule.id: rule for rule in self.every_wording if rule.since_revision <= revision}
 
-    def revision_for(self, options: Options, understood: int) -> int:
+    def revision_for(self, options: Options, understood: int, packs: Iterable[Pack] = ()) -> int:
         """For a new game: the lowest that has its options and every correction that is understood.
 
         A client that names no revision so gets the games that it was written for.
         """
         least = revision_of(options)
         book = self.rulebook(options, max(least, min(understood, self.newest_revision)))
-        return max(least, *(rule.since_revision for rule in book.rules))
+        corrected = (rule.since_revision for rule in book.rules)
+        return max(least, *corrected, *(pack.since_revision for pack in packs))
 
     def _rulebook(
         self, options: Options, revision: int | None = None, packs: tuple[Pack, ...] = ()
     ) -> Rulebook:
-        """By default, under the first revision that has these options."""
+        """By default, under the first revision that has these options and packs."""
         if revision is None:
-            revision = revision_of(options)
+            revision = max([revision_of(options), *(pack.since_revision for pack in packs)])
         if not 1 <= revision <= self.newest_revision:
             raise InvalidInput(
                 f"Revision {revision} of the rules is unknown to this release: upgrade."
             )
         if revision < revision_of(options):
             raise InvalidInput(f"Revision {revision} of the rules does not have these options.")
+        if newer := next((pack for pack in packs if pack.since_revision > revision), None):
+            raise PackError(
+                f"The pack {newer} has effects that this game's revision lacks. If they are new, "
+                "give the pack a new version."
+            )
         rules = self.at(revision)
         chosen = [rule for rule in rules.values() if rule.applies_to(options)]
         replaced = {rule.replaces for rule in chosen}
         in_force = [rule for rule in chosen if rule.id not in replaced]
-        for rule in (rule for pack in packs for rule in pack.rules if rule.applies_to(options)):
-            in_force = _with_pack_rule(in_force, rule, rules)
+        in_force += rules_that_come_with(packs)
+        for rule in (rule for pack in packs for rule in pack.rules_for(options.players)):
+            if rule.applies_to(options):
+                in_force = _with_pack_rule(in_force, rule, rules)
 
         def for_players(players: int) -> Rulebook:
             return self.rulebook(options._replace(players=players), revision, packs)

@@ -7,10 +7,12 @@ from functools import cached_property
 from typing import Any
 
 from durak.errors import PackError
-from durak.model.cards import ANY_CARD
 from durak.model.events import PackId
-from durak.model.options import PACK_NAME, PACKS_SINCE_REVISION
+from durak.model.options import EFFECTS_SINCE_REVISION, PACK_NAME, PACKS_SINCE_REVISION
 from durak.rules import questions as q
+from durak.rules.answers import expected_of
+from durak.rules.chapters import house_rules
+from durak.rules.house_move import HouseMove, HouseQuestion
 from durak.rules.rule import Chapter, Rule
 
 PACK_VERSION = "^[!-~]{1,32}$"
@@ -40,32 +42,62 @@ class Pack:
     def id(self) -> PackId:
         return PackId(self.name, self.version)
 
+    @property
+    def declared(self) -> list[Rule[Any]]:
+        return [rule for chapter in self.chapters for rule in chapter.rules]
+
+    @cached_property
+    def since_revision(self) -> int:
+        """The first revision of the rules that has the events which this pack can cause."""
+        asked = (question for rule in self.declared for question in rule.questions)
+        return EFFECTS_SINCE_REVISION if any(map(has_effects, asked)) else PACKS_SINCE_REVISION
+
     @cached_property
     def rules(self) -> list[Rule[Any]]:
-        """Its rules, each with its faults turned into `PackError`."""
-        return [
-            replace(rule, code=self._guarded(rule), since_revision=PACKS_SINCE_REVISION)
-            for chapter in self.chapters
-            for rule in chapter.rules
-        ]
+        """For listing. A table gets its own from `rules_for`."""
+        return [replace(rule, since_revision=self.since_revision) for rule in self.declared]
 
-    def _guarded(self, rule: Rule[Any]) -> Callable[..., Any]:
-        answers_cards = rule.questions[0] in q.ABOUT_MOVE.values()
+    @property
+    def house_moves(self) -> list[HouseMove]:
+        asked = (question for rule in self.declared for question in rule.questions)
+        return list(dict.fromkeys(each.move for each in asked if isinstance(each, HouseQuestion)))
+
+    def rules_for(self, players: int) -> list[Rule[Any]]:
+        """Its rules, each with its faults and wrong answers turned into `PackError`."""
+        return [replace(rule, code=self._guarded(rule, range(players))) for rule in self.rules]
+
+    def _guarded(self, rule: Rule[Any], seats: range) -> Callable[..., Any]:
+        expected = expected_of(rule.questions[0])
         who = f"The rule {rule.id} of the pack {self}"
 
+        # Neither an exception's message nor a wrong answer is told, since it could quote a hand.
         def guarded(*facts: object) -> Any:
             try:
                 answer = rule.code(*facts)
+                if expected is not None and not expected.accepts(answer, seats):
+                    raise PackError(f"{who} must return {expected.words}.")
             except PackError:
                 raise
             except (Exception, SystemExit) as error:
-                # Only its type is told, since its message could quote a hand.
                 raise PackError(f"{who} raised {type(error).__name__}.") from error
-            if answers_cards and not (type(answer) is int and -ANY_CARD - 1 <= answer <= ANY_CARD):
-                raise PackError(f"{who} must return a set of cards, such as ANY_CARD or NO_CARD.")
             return answer
 
         return guarded
+
+
+def has_effects(question: q.Question[Any]) -> bool:
+    """Whether it is one of those that no built-in rule answers, and that lead to new events."""
+    return isinstance(question, HouseQuestion) or question in (q.VOID_DEAL, q.EXTRA_POINTS)
+
+
+def rules_that_come_with(packs: Iterable[Pack]) -> list[Rule[Any]]:
+    are_needed = any(pack.since_revision >= EFFECTS_SINCE_REVISION for pack in packs)
+    return house_rules.chapter.rules if are_needed else []
+
+
+def listed_rules(packs: Sequence[Pack]) -> list[Rule[Any]]:
+    """Every rule that loading these packs adds to the catalogue's."""
+    return [*rules_that_come_with(packs), *(rule for pack in packs for rule in pack.rules)]
 
 
 class MissingPack(PackError):

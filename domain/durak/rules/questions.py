@@ -1,16 +1,16 @@
 """What the engine asks the rules. Each question has the signature of the code that answers it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Final, Generic, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from durak.model import actions
-from durak.model.cards import Card, CardSet
+from durak.model.cards import NO_CARD, Card, CardSet
 from durak.model.chance import Chance
 from durak.model.commands import CreateGame
 from durak.model.events import Cards, Cut, Event, Seats
 from durak.model.options import Options
-from durak.model.state import Bout, Round, State, Status, Tally
+from durak.model.state import NO_DEAL, Bout, Deal, Round, State, Status, Tally
 
 Code = TypeVar("Code")
 Code_co = TypeVar("Code_co", covariant=True)  # so that a `Rulebook` can be passed as `Rules`
@@ -75,6 +75,8 @@ FREE_SEAT: Gate = Question("free seat", "restriction")
 CANCEL: Gate = Question("cancel", "restriction")
 START: Gate = Question("start", "restriction")
 MOVE: Gate = Question("move", "restriction")
+# Asked of a house move that must wait for its seat's turn, in place of the turn's part of `MOVE`.
+HOUSE_MOVE_IN_TURN: Gate = Question("house move in turn", "restriction")
 RESIGN: Gate = Question(actions.RESIGN, "restriction")
 CLAIM_TIMEOUT: Gate = Question(actions.CLAIM_TIMEOUT, "restriction")
 COME_BACK: Gate = Question(actions.COME_BACK, "restriction")
@@ -113,6 +115,8 @@ class Sight:
     pile_count: Final[int]
     tally: Final[Tally]
     out: Final[Seats]
+    deal: Final[Deal] = NO_DEAL
+    discard: Final[CardSet] = NO_CARD
 
 
 Check: TypeAlias = Callable[[Sight], CardSet]
@@ -126,6 +130,7 @@ TRANSFER = ABOUT_MOVE[actions.TRANSFER]
 SHOW = ABOUT_MOVE[actions.SHOW]
 TAKE = ABOUT_MOVE[actions.TAKE]
 END_ATTACK = ABOUT_MOVE[actions.END_ATTACK]
+EVERY_HOUSE_MOVE: Question[Check] = Question(actions.HOUSE, "restriction")
 
 
 # Procedures that have exactly one rule at each table. A seat of `None` means nobody.
@@ -211,6 +216,26 @@ class Deadline(NamedTuple):
 
 # Where the server keeps the time, given the seat with the turn. If all defer, no clock runs.
 DEADLINE: Question[Callable[[State, int], Deadline | None]] = Question("next deadline")
+
+
+# Procedures that only rule packs answer. Every rule that is in force is asked.
+
+
+class Ending(NamedTuple):
+    """A round that has been played out."""
+
+    rules: Rules
+    last_bout: Bout  # as it lay after its last move
+    losers: Seats
+    scorers: Seats
+    hands: tuple[CardSet, ...]
+    deal: Deal
+
+
+# Whether the cards are thrown in as soon as they are dealt.
+VOID_DEAL: Question[Callable[[Rules, Round], bool]] = Question("void deal")
+# By seat, on top of the scorers' point.
+EXTRA_POINTS: Question[Callable[[Ending], Mapping[int, int]]] = Question("extra points")
 
 
 # The most attacks in a bout. The lowest answer holds, and `None` sets no limit.

@@ -75,6 +75,7 @@ class MoveRow(NamedTuple):
     claimed_by: int | None
     signed: bool
     for_away: bool
+    house_move: str | None
 
 
 Row: TypeAlias = GameRow | PlayerRow | RoundRow | HandRow | MoveRow

@@ -115,7 +115,9 @@ def _closed(row: RoundRow, entry: Entry, end: e.RoundEnded, cause: e.Event) -> R
     return row._replace(
         ended_at=_time_of(entry),
         end_rule=end.rule,
-        played_out=not isinstance(cause, e.Resigned | e.TimedOut | e.DeadlinePassed),
+        played_out=not (
+            end.voided or isinstance(cause, e.Resigned | e.TimedOut | e.DeadlinePassed)
+        ),
         durak=end.durak,
     )
 
@@ -151,5 +153,6 @@ def _move_row(state: State, entry: Entry, event: _InMoves, is_signed: bool) -> M
         against=against,
         claimed_by=getattr(event, "claimed_by", None),
         signed=is_signed,
-        for_away=isinstance(event, e.MoveEvent) and event.rule == AWAY_MOVE_RULE,
+        for_away=isinstance(event, e.AnyMoveEvent) and event.rule == AWAY_MOVE_RULE,
+        house_move=getattr(event, "move", None),
     )

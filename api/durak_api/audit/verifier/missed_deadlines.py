@@ -18,7 +18,7 @@ class MissedDeadlines:
     def note(self, event: e.Event) -> None:
         if event.type == "deadline_passed":
             self._enforced += 1
-        elif isinstance(event, e.MoveEvent) and event.rule == AWAY_MOVE_RULE:
+        elif isinstance(event, e.AnyMoveEvent) and event.rule == AWAY_MOVE_RULE:
             self.away_moves[event.seat] += 1
 
     def not_proved(self) -> Iterator[Finding]:

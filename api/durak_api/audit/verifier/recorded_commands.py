@@ -93,8 +93,8 @@ def _join(data: _Data, is_hosted: bool) -> Join:
 def _action(kind: str, data: _Data, waited_ms: int, state: State | None) -> Act:
     if kind == "timed_out" or "claimed_by" in data:
         return Act(_field(data, "claimed_by", int), Action(CLAIM_TIMEOUT), waited_ms)
-    cards = {"card": data.get("card"), "against": data.get("against")}
-    action = parse_action({"type": ACTION_OF_EVENT[kind], **cards})
+    details = {name: data.get(name) for name in ("card", "against", "move")}
+    action = parse_action({"type": ACTION_OF_EVENT[kind], **details})
     seat = _field(data, "seat", int)
     # The state says whom a bot plays for. The event's `rule` is only a claim, to be compared.
     return Act(seat, action, waited_ms, by_stand_in=state is not None and state.has_stand_in(seat))

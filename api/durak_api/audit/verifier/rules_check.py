@@ -62,7 +62,8 @@ class RulesCheck:
             if decided:
                 self.roster.note(decided[0])
             else:
-                self._apply(unchecked_event(action, self.state, self._chance), action)
+                revealed = self._is_revealed(action["version"])
+                self._apply(unchecked_event(action, self.state, self._chance, revealed), action)
             for version, event in enumerate(decided, action["version"]):
                 if self._is_beyond_checking(version):
                     break
@@ -75,6 +76,9 @@ class RulesCheck:
                     raise CheckFailed(version, check, detail, getattr(event, "rule", None))
                 self._confirm(event, recorded, action, is_cut_short)
             last_ms = at_ms
+
+    def _is_revealed(self, version: int) -> bool:
+        return self._seeds is None or version <= self._seeds.last_reveal
 
     def _is_beyond_checking(self, version: int) -> bool:
         """A pack may judge a move by the hand, which placeholders would mislead."""
@@ -120,7 +124,7 @@ class RulesCheck:
         is_cut_short: Callable[[], bool],
     ) -> None:
         version = recorded["version"]
-        revealed = self._seeds is None or version <= self._seeds.last_reveal
+        revealed = self._is_revealed(version)
         if not revealed and event.type == "first_attacker_chosen":
             event = self._as_stated(event, recorded["data"].get("seat"))
 

@@ -9,14 +9,17 @@ from durak.errors import DurakError
 from durak.model import events as e
 from durak.model.chance import Chance
 from durak.model.evolve import evolve
-from durak.model.options import CLAIM
+from durak.model.options import CLAIM, EFFECTS_SINCE_REVISION
 from durak.model.state import State
 from durak.model.wire import parse_event
 from durak.rules import questions as q
 from durak_api.audit.report import CheckFailed
+from durak_api.audit.verifier.card_check import check_cards
 
 
-def unchecked_event(recorded: Mapping[str, Any], state: State | None, chance: Chance) -> e.Event:
+def unchecked_event(
+    recorded: Mapping[str, Any], state: State | None, chance: Chance, is_revealed: bool
+) -> e.Event:
     """Cards that the record still hides are taken from `chance`, as placeholders."""
     try:
         if state is not None and "private" not in recorded:
@@ -24,6 +27,8 @@ def unchecked_event(recorded: Mapping[str, Any], state: State | None, chance: Ch
         event = parse_event(recorded)
         players = evolve(state, event).setup.rules.players
         if names_only_its_seats(event, players) and (state is None or _suits_table(event, state)):
+            if state is not None and is_revealed:
+                check_cards(event, state, chance)
             return event
     except (DurakError, LookupError, TypeError, ValueError, AttributeError):
         pass
@@ -35,8 +40,13 @@ def _suits_table(event: e.Event, state: State) -> bool:
     if event.type == "game_started":
         may_start = state.setup.min_players is not None and state.status == "waiting"
         return may_start and len(event.former_seats) > 1
+    is_effect = isinstance(event, e.HouseMoved | e.CardsMoved | e.PointsGiven)
+    if is_effect or getattr(event, "voided", False):
+        setup = state.setup
+        if not setup.packs or setup.rules_revision < EFFECTS_SINCE_REVISION:
+            return False
     # A pass also cites a rule when an opponent claimed it.
-    is_marked = isinstance(event, e.MoveEvent) and event.type != "attack_ended" and event.rule
+    is_marked = isinstance(event, e.AnyMoveEvent) and event.type != "attack_ended" and event.rule
     if is_marked or isinstance(event, e.DeadlinePassed | e.WentAway | e.CameBack):
         return state.setup.on_timeout != CLAIM
     return True

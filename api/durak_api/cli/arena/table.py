@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from durak import Bot, Game, InvalidInput, Refusal, make_bot
 from durak.bots import BOTS
+from durak.library.game import state_of
 from durak_api.audit.format.record import record_of_game, record_text
 from durak_api.audit.format.signing import Signer
 from durak_api.cli.arena.bot_process import BotProcess, Forfeit
@@ -92,12 +93,12 @@ class Table:
 def _play_out(game: Game, bots: list[Bot], places: int) -> dict[int, str]:
     """Play one round. Returns the places that forfeited it, and why."""
     forfeits = {}
-    while not game.rounds_ended and (seat := game.turn) is not None:
+    while not state_of(game).rounds_played and (seat := game.turn) is not None:
         if reason := _move(game, seat, bots[seat]):
             forfeits[seat % places] = reason
             partners = [other for other in range(seat % places, len(bots), places) if other != seat]
             for leaver in (seat, *partners):
-                if not (game.over or game.rounds_ended):
+                if not (game.over or state_of(game).rounds_played):
                     game.play("resign", leaver)
     return forfeits
 

@@ -29,8 +29,11 @@ class Painter:
     def cards(self, cards: Iterable[str]) -> Text:
         return Text(" ").join(map(self.card, cards)) or Text("nothing")
 
-    def action(self, action: ActionJson) -> Text:
+    def action(self, action: ActionJson, buttons: Mapping[str, str] | None = None) -> Text:
+        """`buttons` has the words for each house move."""
         words = Text(printable(action["type"]).replace("_", " "))
+        if "move" in action:
+            words = Text(printable((buttons or {}).get(action["move"], action["move"])))
         if "card" in action:
             words = Text.assemble(words, " ", self.card(action["card"]))
         if "against" in action:

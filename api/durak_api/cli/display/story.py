@@ -8,6 +8,7 @@ from rich.text import Text
 from durak.engine.views import PlayerView
 from durak.model.events import ROUND_OPENINGS
 from durak.model.wire import EventJson
+from durak.model.zones import DISCARD, TRUMP_PLACE
 from durak.rules.chapters.deadlines import ABANDONED_RULE
 from durak.rules.chapters.turns import AWAY_MOVE_RULE
 from durak_api.cli.display.painter import Painter, counted, names
@@ -27,6 +28,7 @@ _BARE_VERBS = {
     "went_away": "is away",
     "came_back": "comes back",
 }
+_ZONES: dict[str, str] = {TRUMP_PLACE: "the trump card's place", DISCARD: "the discard"}
 _ON_TIMEOUT = {"lose": ", a late player loses", "autoplay": ", a bot plays for a late player"}
 
 
@@ -87,6 +89,14 @@ class Story:
             yield line("  ", who, f" {_CARD_VERBS[kind]} ", card(data["card"]))
         elif kind in _BARE_VERBS:
             yield line("  ", who, f" {_BARE_VERBS[kind]}")
+        elif kind == "house_moved":
+            named = line(" with ", card(data["card"])) if "card" in data else ""
+            yield line("  ", who, f" makes the house move {printable(data['move'])}", named)
+        elif kind == "cards_moved":
+            yield from map(self._moved, data["cards"])
+        elif kind == "points_given":
+            extra = f" gets {counted(data['points'], 'extra point')} by the rule {event['rule']}"
+            yield line("  ", who, printable(extra))
         elif kind == "bout_ended" and data["taken_by"] is None:
             yield line("  Discarded: ", cards(data["cards"]))
         elif kind == "bout_ended":
@@ -131,6 +141,9 @@ class Story:
             yield line(who, " leads")
         elif kind == "position_set":
             yield from self._position(data)
+        elif kind == "round_ended" and data.get("voided"):
+            by = printable(f"The rule is {event['rule']}, and nobody scores.")
+            yield line((f"Round {data['round']} is voided. ", "bold"), by)
         elif kind == "round_ended":
             yield line((f"Round {data['round']} ends. ", "bold"), self._result(event))
         elif kind == "game_ended" and event["rule"] == ABANDONED_RULE:
@@ -138,6 +151,18 @@ class Story:
         elif kind == "game_ended":
             winners = self._names(*data["winners"]) or "nobody"
             yield line(("The game is over. ", "bold"), "Won by ", winners, ".")
+        elif kind != "action_signed":  # the action that it covers is told
+            yield line(printable(f"This release cannot tell the event {kind:.40}: upgrade."))
+
+    def _moved(self, moved: Mapping[str, Any]) -> Text:
+        source, target = (
+            self._names(zone["seat"]) if "seat" in zone else _ZONES[zone["zone"]]
+            for zone in (moved["source"], moved["target"])
+        )
+        card = self._painter.card(moved["card"])
+        if source == target:
+            return Text.assemble("  ", card, " is shown, and stays with ", source)
+        return Text.assemble("  ", card, " goes from ", source, " to ", target)
 
     def _position(self, data: Mapping[str, Any]) -> Iterator[Text]:
         line, attacker = Text.assemble, self._names(data["attacker"])

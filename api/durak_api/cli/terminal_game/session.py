@@ -136,8 +136,9 @@ class Session:
     def _take_turn(self, view: View, legal: list[ActionJson]) -> None:
         self._painter.say()
         show_position(self._painter, view)
+        buttons = {each["move"]: each["button"] for each in view.get("house_moves", ())}
         offers = (
-            Text.assemble((f"{n}) ", "dim"), self._painter.action(a))
+            Text.assemble((f"{n}) ", "dim"), self._painter.action(a, buttons))
             for n, a in enumerate(legal, 1)
         )
         self._painter.say(Text("  ").join(offers))

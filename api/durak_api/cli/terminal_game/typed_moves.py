@@ -8,6 +8,7 @@ from durak.model.actions import (
     CLAIM_TIMEOUT,
     DEFEND,
     END_ATTACK,
+    HOUSE,
     TAKE,
     Action,
     parse_actions,
@@ -38,7 +39,8 @@ def typed_actions(
         raise InvalidInput("A defense is one card, and perhaps the attack that it beats.")
     if rest:
         return [Action(DEFEND, first, against=rest[0])]
-    uses = [action for action in legal if action.card == first] or [Action(DEFEND, first)]
+    uses = [action for action in legal if action.card == first and action.type != HOUSE]
+    uses = uses or [Action(DEFEND, first)]
     uses = _narrowed(uses, lambda use: use.type, lambda kind: f"({kind[0]}){kind[1:]}", ask)
     return _narrowed(uses, lambda use: (use.against or "").lower(), "against {}".format, ask)
 

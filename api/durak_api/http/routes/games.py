@@ -64,7 +64,7 @@ def create_game(call: Call) -> Response:
         _creating_keyring(call),
         call.body.get("reference"),
         rules=options,
-        rules_revision=new_games_revision(options, call.query["revision"]),
+        rules_revision=new_games_revision(options, call.query["revision"], packs),
         packs=packs,
         visibility=visibility,
         seconds_per_move=call.body.get("seconds_per_move"),

@@ -18,6 +18,7 @@ from durak.model.options import (
     recorded_options,
 )
 from durak.rules import CATALOGUE, new_games_revision, rulebook
+from durak.rules.packs import Pack, listed_rules
 from durak.rules.rule import Rule
 from durak_api.http.languages import in_language, language_of, translated
 from durak_api.http.operation import Call, Routes
@@ -37,8 +38,12 @@ def _described(rules: Iterable[Rule[Any]], revision: int, language: str) -> list
     ]
 
 
-def _pack_rules(call: Call) -> dict[str, Rule[Any]]:
-    return {rule.id: rule for pack in call.service.packs for rule in pack.rules}
+def _packs_up_to(call: Call, revision: int) -> list[Pack]:
+    return [pack for pack in call.service.packs if pack.since_revision <= revision]
+
+
+def _pack_rules(call: Call, revision: int) -> dict[str, Rule[Any]]:
+    return {rule.id: rule for rule in listed_rules(_packs_up_to(call, revision))}
 
 
 @route(
@@ -68,8 +73,7 @@ def list_rules(call: Call) -> Response:
         rules, revision = list(book.rules), max(revision, book.revision)
         options = recorded_options(book.options, revision)
     else:
-        from_packs = _pack_rules(call) if revision >= PACKS_SINCE_REVISION else {}
-        rules = [*CATALOGUE.at(revision).values(), *from_packs.values()]
+        rules = [*CATALOGUE.at(revision).values(), *_pack_rules(call, revision).values()]
     body = {"rules": _described(rules, revision, language), "options": options}
     return in_language(json_reply(body), language)
 
@@ -87,7 +91,7 @@ def get_rule(call: Call) -> Response:
     rule_id = call.path["rule_id"]
     revision, language = requests.revision_in(call.query), language_of(call.request)
     rule = CATALOGUE.at(revision).get(rule_id) or CATALOGUE.get(rule_id)
-    rule = rule or _pack_rules(call).get(rule_id)
+    rule = rule or _pack_rules(call, CATALOGUE.newest_revision).get(rule_id)
     if rule is None:
         raise Problem("not_found", "No rule has this id. /v1/rules lists them all.")
     [described] = _described([rule], max(revision, rule.since_revision), language)
@@ -120,7 +124,7 @@ def list_presets(call: Call) -> Response:
     ]
     body: dict[str, object] = {"presets": presets, "options": options, "bots": list(BOTS)}
     if revision >= PACKS_SINCE_REVISION:
-        offered = {pack.name: pack.version for pack in call.service.packs}
+        offered = {pack.name: pack.version for pack in _packs_up_to(call, revision)}
         body["packs"] = [{"name": name, "version": version} for name, version in offered.items()]
     if revision >= SELF_RUNNING_SINCE_REVISION:
         body["erasable_names"] = call.service.settings.has_erasable_names

@@ -5,6 +5,7 @@ from typing import Any
 from marshmallow import Schema
 
 from durak.model.options import ON_TIMEOUT
+from durak.model.zones import DISCARD, TRUMP_PLACE
 from durak_api.http.schemas import fields as f
 from durak_api.http.schemas.options import PackVersion, Rules
 from durak_api.http.schemas.requests import VISIBILITIES, ArrangedDeal
@@ -55,6 +56,21 @@ class Position(Schema):
     taking = f.flag()
     discard = f.many(f.card())
     scores = f.many(f.integer())
+
+
+class Zone(Schema):
+    """Where a card lies. `trump` is the last place of the pile, whose card is face up."""
+
+    zone = f.growing_choice(["hand", TRUMP_PLACE, DISCARD])
+    seat = f.seat("Whose hand it is.", required=False)
+
+
+class MovedCard(Schema):
+    """A card that everyone sees move."""
+
+    card = f.card()
+    source = f.nested(Zone)
+    target = f.nested(Zone)
 
 
 def _event(kind: str, doc: str, private: type[Schema] | None = None, /, **data: Any) -> Any:
@@ -140,6 +156,7 @@ _EVENTS = [
         dealer=f.seat(),
         count=f.integer("Cards in each hand."),
         pile_count=f.integer(),
+        rounds_voided=f.integer("In the game so far. Absent if none.", 1, required=False),
     ),
     _event(
         "trump_revealed",
@@ -191,6 +208,18 @@ _EVENTS = [
         claimed_by=f.seat("Who passed for this seat, if it was late.", required=False),
     ),
     _event(
+        "house_moved",
+        "A move that a rule pack adds. It moves no card itself: its effects follow.",
+        seat=f.seat(),
+        move=f.string("Its name."),
+        card=f.card("A card of that seat's hand, if the move names one.", required=False),
+    ),
+    _event(
+        "cards_moved",
+        "A house move's effect. A card that goes to `trump` is the trump card from now on.",
+        cards=f.many(MovedCard, "They all move at once."),
+    ),
+    _event(
         "bout_ended",
         "The table is cleared.",
         taken_by=f.seat("Who picks the cards up. Null if they are discarded.", allow_none=True),
@@ -201,16 +230,24 @@ _EVENTS = [
     _event("cards_drawn", "A player draws.", DrawnCards, seat=f.seat(), count=f.integer(low=1)),
     _event("went_out", "Players are out of a round that goes on.", seats=f.many(f.seat())),
     _event(
+        "points_given",
+        "A rule pack gives points, on top of the round's own. `round_ended` follows.",
+        seat=f.seat(),
+        points=f.integer(low=1),
+    ),
+    _event(
         "round_ended",
         "A round is over, however it ended, and its seed and cards are public.",
         round=f.integer(low=1),
         durak=f.seat(
-            "Null if drawn or abandoned. For a team, its first seat with cards.", allow_none=True
+            "Null if drawn, voided or abandoned. For a team, its first seat with cards.",
+            allow_none=True,
         ),
         losers=f.many(f.seat(), "The durak and any partners."),
         scorers=f.many(f.seat()),
         scores=f.many(f.integer(), "By seat, after this round."),
         seed=f.hex_digits(64),
+        voided=f.flag("A rule pack has voided the round. Absent unless true.", required=False),
     ),
     _event("resigned", "A player leaves.", seat=f.seat()),
     _event(

@@ -75,6 +75,14 @@ class RoundResult(Schema):
     rule = f.string()
     durak = f.seat(allow_none=True)
     scorers = f.many(f.seat())
+    voided = f.flag("A rule pack voided it. Absent unless true.", required=False)
+
+
+class HouseMove(Schema):
+    """A move that a rule pack adds at this table, whether or not anyone can make it now."""
+
+    move = f.string("Its name in actions and events.")
+    button = f.string("What to call it, in the pack's own words.")
 
 
 class You(Schema):
@@ -134,6 +142,7 @@ class Game(Moderated, _GameFacts):
     you = f.nested(You, allow_none=True)
     rules_revision = f.integer("The revision of the rules. Absent for 1.", 2, required=False)
     packs = f.many(PackVersion, "From revision 2.", required=False)
+    house_moves = f.many(HouseMove, "Absent if there are none.", required=False)
     revealed = f.nested(Revealed, required=False)
     host_token = f.string("Only in the reply that creates a hosted table.", required=False)
     invitations = f.many(

@@ -9,7 +9,7 @@ from typing import Any
 from marshmallow import validate
 
 from durak.bots import BOTS
-from durak.model.actions import ACTIONS, ATTACK, DEFEND, ActionKind
+from durak.model.actions import ACTIONS, ATTACK, DEFEND, HOUSE, MOVE_NAME, ActionKind
 from durak.model.cards import CARDS
 from durak.model.options import ON_TIMEOUT, PRESETS
 from durak.rules import CATALOGUE
@@ -190,6 +190,11 @@ def _action(title: str, kind: ActionKind[Any], doc: str = "", **cards: Any) -> A
 
 def _listed_action(kind: ActionKind[Any]) -> Any:
     cards = {"card": f.card_in()} if kind.has_card else {}
+    if kind.type == HOUSE:
+        cards = {
+            "move": f.matching(MOVE_NAME, "a move's name", "One of the game's `house_moves`."),
+            "card": f.card_in("A card of your hand, if this move names one.", required=False),
+        }
     if kind.type == DEFEND:
         cards["against"] = f.card_in("The attack to beat. By default, the oldest.", required=False)
     return _action(kind.type.title().replace("_", "") + "Action", kind, **cards)

@@ -9,7 +9,7 @@ from typing import Any
 from durak.engine.examples import mismatches, options_of, play_out, revision_for, steps_of
 from durak.engine.referee import Referee
 from durak.errors import DurakError
-from durak.model.actions import MOVES
+from durak.model.actions import ANY_MOVE
 from durak.model.options import CLAIM
 from durak.rules import CATALOGUE
 from durak.rules.example import Example
@@ -48,7 +48,7 @@ def _leaves_the_server_its_part(example: Example) -> bool:
     if example.cuts or (example.then.get("refused") and steps and is_servers_step(steps[-1])):
         return False
     after_a_bot = dropwhile(lambda step: not is_bots_step(step), steps)
-    if any(MOVES.keys() & step.split() and not is_bots_step(step) for step in after_a_bot):
+    if any(set(ANY_MOVE) & set(step.split()) and not is_bots_step(step) for step in after_a_bot):
         return False
     waits = (following for step, following in pairwise([*steps, ""]) if step.startswith("wait"))
     return example.on_timeout == CLAIM or all(following == "deadline" for following in waits)

@@ -1,7 +1,7 @@
-"""In open play, a bot lets people see a card before it competes with them to throw in."""
+"""A bot lets people look before it makes a move that would take a chance from them."""
 
 from durak.engine.referee import book_of
-from durak.model.state import State
+from durak.model.state import Round, State
 
 _SHARE_OF_THE_CLOCK = 1 / 3  # at most, so that nobody can claim a timeout for the pause
 
@@ -9,14 +9,27 @@ _SHARE_OF_THE_CLOCK = 1 / 3  # at most, so that nobody can claim a timeout for t
 def pause_seconds(state: State, usual: float) -> float:
     """How long the bot with the turn waits. It depends on no hidden card, so it shows none."""
     round = state.open_round
-    if round is None or state.setup.rules.order != "open":
+    if round is None:
         return 0
-    bout, book = round.bout, book_of(state)
-    if not bout.moves or bout.awaits_answer or bout.moves[-1].type == "attack_ended":
-        return 0  # the bot leads or defends, or all have had time to see the table
-    people = (seat for seat in state.people if seat not in state.away)
-    waiting = set(book.attackers(bout, round.out.seats)) - set(book.passed(bout))
-    if not any(seat in waiting and round.hands[seat] for seat in people):
+    people = [seat for seat in state.people if seat not in state.away and round.hands[seat]]
+    if not any(_may_throw_in(state, round, seat) or _may_object(state, round) for seat in people):
         return 0
     clock = state.setup.seconds_per_move
     return usual if clock is None else min(usual, clock * _SHARE_OF_THE_CLOCK)
+
+
+def _may_throw_in(state: State, round: Round, seat: int) -> bool:
+    bout = round.bout
+    if state.setup.rules.order != "open":
+        return False
+    if not bout.moves or bout.awaits_answer or bout.moves[-1].type == "attack_ended":
+        return False  # the bot leads or defends, or all have had time to see the table
+    book = book_of(state)
+    return seat in book.attackers(bout, round.out.seats) and seat not in book.passed(bout)
+
+
+def _may_object(state: State, round: Round) -> bool:
+    """Before a round's first lead, a house move such as asking for a new deal may be open."""
+    if not state.setup.packs or round.tally.bouts or round.bout.attacks:
+        return False
+    return any(move.out_of_turn for move in book_of(state).house_moves.values())

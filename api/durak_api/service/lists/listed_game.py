@@ -82,7 +82,7 @@ class ListedGame(NamedTuple):
         return Counts(
             games=int(state.status == "finished"),
             wins=int(seat in (state.winners or ())),
-            rounds=state.rounds_ended,
+            rounds=state.rounds_played,
             rounds_as_durak=self.times_durak.get(seat, 0),
         )
 

@@ -2,13 +2,14 @@
 // The words in which an action is signed, and the events that record it.
 
 /** @typedef {import("./failure.js").Logged} Logged */
-/** @typedef {{type: string, card?: unknown, against?: unknown}} Action */
+/** @typedef {{type: string, card?: unknown, against?: unknown, move?: unknown}} Action */
 
 const CARD = "(?:[2-9JQKA]|10)[CDHS]";
 const SPELLINGS = [
   `attack( ${CARD})+`,
   `defend ${CARD}( against ${CARD})?`,
   `(transfer|show) ${CARD}`,
+  `house [a-z][a-z0-9-]{2,63}( ${CARD})?`,
   "take|end_attack|resign|claim_timeout|come_back",
 ];
 const ONE_SPELLING = new RegExp(`^(${SPELLINGS.join("|")})$`);
@@ -19,6 +20,7 @@ const ACTION_OF_EVENT = new Map([
   ["shown", "show"],
   ["taken", "take"],
   ["attack_ended", "end_attack"],
+  ["house_moved", "house"],
   ["resigned", "resign"],
   ["timed_out", "claim_timeout"],
   ["came_back", "come_back"],
@@ -38,6 +40,7 @@ export function actionsIn(words) {
   if (typeof words !== "string" || !ONE_SPELLING.test(words)) return [];
   const [type = "", ...cards] = words.split(" ");
   if (type === "attack") return cards.map((card) => ({ type, card }));
+  if (type === "house") return [{ type, move: cards[0], card: cards[1] }];
   return [{ type, card: cards[0], against: cards[2] }];
 }
 
@@ -52,7 +55,7 @@ export function actionBehind({ type, data }) {
   if (type === "timed_out" || (type === "attack_ended" && "claimed_by" in data)) {
     return { type: "claim_timeout", seat: data.claimed_by };
   }
-  return { type: action, seat: data.seat, card: data.card, against: data.against };
+  return { type: action, seat: data.seat, card: data.card, against: data.against, move: data.move };
 }
 
 /**

@@ -19,6 +19,7 @@
  * @property {number} rules_revision
  * @property {{players: number, order?: unknown, leaving?: unknown}} rules
  * @property {unknown} [seconds_per_move]
+ * @property {unknown} [packs]
  * @property {unknown} [hosted]
  * @property {unknown} [signatures]
  * @property {unknown} [position]

@@ -12,6 +12,15 @@ const nothing = () => [];
 /** @type {Account} */
 const played = ({ card, seat }) => [{ cards: [card], source: seat, target: "table" }];
 
+/**
+ * One of the zones between which a house move may move cards, or else nothing.
+ * @param {{zone?: unknown, seat?: unknown} | undefined} shown
+ */
+function openZone(shown) {
+  if (shown?.zone === "hand") return Number.isInteger(shown.seat) ? shown.seat : undefined;
+  return shown?.zone === "trump" || shown?.zone === "discard" ? shown.zone : undefined;
+}
+
 /** The events that open a round. Those are checked against the deck or the position. */
 export const OPENINGS = ["dealer_chosen", "cards_dealt", "trump_revealed", "position_set"];
 
@@ -23,6 +32,13 @@ const MOVEMENTS = {
   shown: ({ card, seat }) => [{ cards: [card], source: seat, target: seat }],
   bout_ended: ({ cards, taken_by }) => [{ cards, source: "table", target: taken_by ?? "discard" }],
   cards_drawn: ({ seat }, hidden) => [{ cards: hidden?.cards, source: "pile", target: seat }],
+  house_moved: ({ card, seat }) => (card ? [{ cards: [card], source: seat, target: seat }] : []),
+  cards_moved: ({ cards }) =>
+    (Array.isArray(cards) ? cards : [null]).map((moved) => ({
+      cards: [moved?.card],
+      source: openZone(moved?.source),
+      target: openZone(moved?.target),
+    })),
   game_created: nothing,
   player_joined: nothing,
   player_left: nothing,
@@ -33,6 +49,7 @@ const MOVEMENTS = {
   taken: nothing,
   attack_ended: nothing,
   went_out: nothing,
+  points_given: nothing,
   round_ended: nothing,
   resigned: nothing,
   timed_out: nothing,
@@ -42,10 +59,15 @@ const MOVEMENTS = {
   game_ended: nothing,
 };
 
-/** @param {Logged} event */
-export function requireKnown({ type, version }) {
+/**
+ * @param {Logged} event
+ * @param {import("./failure.js").Setup} setup
+ */
+export function requireKnown({ type, version, data }, { rules_revision: revision, packs }) {
   const isKnown = OPENINGS.includes(type) || Object.hasOwn(MOVEMENTS, type);
-  demand(isKnown, "rules", version, "It is no event that a game can have.");
+  const isEffect = ["house_moved", "cards_moved", "points_given"].includes(type) || data.voided;
+  const suitsTable = !isEffect || (revision >= 3 && Array.isArray(packs) && packs.length > 0);
+  demand(isKnown && suitsTable, "rules", version, "It is no event that a game can have.");
 }
 
 /** @param {Logged} event one that is known, and opens no round */
@@ -65,6 +87,8 @@ export function followCards(play, { hands, pile: dealtPile, table = [], discard 
   for (const event of play) {
     const { type, version } = event;
     demand(!OPENINGS.includes(type), "shuffle", version, "The round is dealt twice.");
+    const trumpPlace = new Set(pile.slice(-1));
+    zones.set("trump", trumpPlace);
     for (const { cards, source, target } of movementsOf(event)) {
       if (source === "pile") {
         const due = pile.splice(0, Number(event.data.count));
@@ -80,5 +104,9 @@ export function followCards(play, { hands, pile: dealtPile, table = [], discard 
         to.add(card);
       }
     }
+    if (type !== "cards_moved") continue;
+    const isRefilled = trumpPlace.size === Math.min(pile.length, 1);
+    demand(isRefilled, "rules", version, "The trump card can only be exchanged for another.");
+    pile.splice(-1, 1, ...trumpPlace);
   }
 }

@@ -90,6 +90,7 @@ export class SignedMoves {
     return (
       signed.seat === recorded.seat &&
       signed.type === recorded.type &&
+      signed.move === recorded.move &&
       signed.card === recorded.card &&
       (signed.against ?? oldest) === (recorded.against ?? oldest)
     );

@@ -3,6 +3,7 @@
 
 import { chip } from "../cards.js";
 import { t, tn } from "../i18n/translate.js";
+import { isHouseMove } from "./house-moves.js";
 
 /** @import { Action, Game } from "../contract.js" */
 
@@ -14,7 +15,7 @@ const rankOf = (card) => card.slice(0, -1);
  * @param {string} card
  */
 export const waysToPlay = (actions, card) =>
-  actions.filter((action) => "card" in action && action.card === card);
+  actions.filter((action) => "card" in action && action.card === card && !isHouseMove(action));
 
 /**
  * @param {Action[]} actions
@@ -55,13 +56,24 @@ export function likelyMeant({ rules, round, you }, card) {
 }
 
 /**
- * @param {Action} way
+ * @param {Extract<Action, {card: string}>} way
  * @param {Action[]} ways
  */
 export function wayLabel(way, ways) {
-  if (way.type === "transfer") return t("Transfer");
-  if (way.type === "show") return t("Show it, and transfer");
-  const hasTargets = ways.filter(({ type }) => type === "defend").length > 1;
-  const against = way.type === "defend" && hasTargets && way.against;
-  return against ? tn("Beat {card}", { card: chip(against) }) : t("Defend");
+  switch (way.type) {
+    case "transfer":
+      return t("Transfer");
+    case "show":
+      return t("Show it, and transfer");
+    case "attack":
+      return t("Attack");
+    case "defend": {
+      const hasTargets = ways.filter(({ type }) => type === "defend").length > 1;
+      const against = hasTargets && way.against;
+      return against ? tn("Beat {card}", { card: chip(against) }) : t("Defend");
+    }
+    default:
+      // The type checker fails here while some move that plays a card has no label.
+      throw new Error(`No label for ${JSON.stringify(/** @satisfies {never} */ (way))}`);
+  }
 }

@@ -38,6 +38,7 @@ const imported = ({ privateKey }) =>
 /** @param {ActionRequest} action */
 function inWords(action) {
   if ("cards" in action) return [action.type, ...action.cards].join(" ");
+  if (action.type === "house") return ["house", action.move, action.card].filter(Boolean).join(" ");
   if (!("card" in action)) return action.type;
   const against = "against" in action && action.against ? ` against ${action.against}` : "";
   return `${action.type} ${action.card}${against}`;

@@ -227,7 +227,8 @@ def lowest_trump_always_leads(rules: Rules, round: Round) -> int:
     ],
 )
 def lowest_trump_leads(rules: Rules, round: Round) -> int | None:
-    return _lowest_trump_or_left_of_dealer(rules, round) if round.deal.number == 1 else None
+    is_first = round.deal.number - round.deal.rounds_voided == 1
+    return _lowest_trump_or_left_of_dealer(rules, round) if is_first else None
 
 
 def _lowest_trump_or_left_of_dealer(rules: Rules, round: Round) -> int:
