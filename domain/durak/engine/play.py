@@ -57,16 +57,16 @@ def _sight(book: Rulebook, round: Round, seat: int, against: Card | None = None)
     )
 
 
-def legal_moves(book: Rulebook, round: Round, seat: int) -> list[Action]:
+def legal_moves(book: Rulebook, round: Round, seat: int) -> tuple[Action, ...]:
     """The built-in moves of a seat that may move now: what every restriction allows."""
     sight = _sight(book, round, seat)
-    moves: list[Action] = []
+    moves: tuple[Action, ...] = ()
     for first_check, group in book.move_checks:
         if not (allowed_at_first := first_check(sight)):
             continue
         for kind, checks in group:
             if book.is_open and kind == DEFEND:
-                moves += _aimed_defenses(book, round, seat)
+                moves += tuple(_aimed_defenses(book, round, seat))
                 continue
             allowed = allowed_at_first
             for check in checks:
@@ -74,7 +74,7 @@ def legal_moves(book: Rulebook, round: Round, seat: int) -> list[Action]:
                 if not allowed:
                     break
             else:
-                moves += _moves_with(kind, allowed)
+                moves += _WITHOUT_CARD.get(kind) or _moves_with(kind, allowed)
     return moves
 
 
@@ -91,8 +91,6 @@ def _aimed_defenses(book: Rulebook, round: Round, seat: int) -> Iterator[Action]
 
 
 def _moves_with(kind: str, cards: CardSet) -> tuple[Action, ...]:
-    if kind in _WITHOUT_CARD:
-        return _WITHOUT_CARD[kind]
     moves: tuple[Action, ...] = ()
     in_suit = _IN_SUIT[kind]
     for suit in _SUITS:

@@ -119,9 +119,9 @@ class Referee:
     ) -> list[Action]:
         """All that `act` would accept from this seat, apart from resigning."""
         standing = self._standing(state, seat, waited_ms, by_stand_in)
-        actions = []
+        actions: list[Action] = []
         if state.round is not None and self.book.closed_gate(q.MOVE, standing) is None:
-            actions = legal_moves(self.book, state.round, seat)
+            actions += legal_moves(self.book, state.round, seat)
         for move in self.book.house_moves.values():
             if self._gate_closed_to(move, standing) is None:
                 actions += legal_house_moves(self.book, dealt_round(state), seat, move)

@@ -175,7 +175,7 @@ class Game:
             elif result in self._settled.left:
                 self._record([])
             else:
-                self._turn, self._legal = result, tuple(legal_moves(book, self._round, result))
+                self._turn, self._legal = result, legal_moves(book, self._round, result)
         else:
             first, *further = parse_actions(action)
             actor = (turn or 0) if seat is None else self._seat(seat)

@@ -100,17 +100,17 @@ def evolve_round(round: Round, event: e.RoundEvent | e.CardsDealt) -> Round:
         cards, source, target = movement.cards, movement.source, movement.target
         if source == target:
             continue
-        changed = [*hands]
+        changed, moved = [*hands], card_set(cards)
         if isinstance(source, int):
-            changed[source] &= ~card_set(cards)
+            changed[source] &= ~moved
         elif source == PILE:
             pile = pile[len(cards) :]
         elif source == DISCARD:
-            discard &= ~card_set(cards)
+            discard &= ~moved
         if isinstance(target, int):
-            changed[target] |= card_set(cards)
+            changed[target] |= moved
         elif target == DISCARD:
-            discard |= card_set(cards)
+            discard |= moved
         elif target == PILE:
             pile += cards
         elif target == TRUMP_PLACE:  # the same event takes away the card that lay there

@@ -24,7 +24,7 @@ from durak.rules.questions import (
     Sight,
     Standing,
 )
-from durak.rules.rule import Rule
+from durak.rules.rule import Rule, never
 
 Facts = ParamSpec("Facts")
 T = TypeVar("T")
@@ -102,7 +102,8 @@ class Rulebook:
         groups: dict[Check, list[tuple[str, list[Check]]]] = defaultdict(list)
         for kind, question in q.ABOUT_MOVE.items():
             first, *rest = (rule.code for rule in self.all_of(question))
-            groups[first].append((kind, rest))
+            if never not in (first, *rest):
+                groups[first].append((kind, rest))
         return list(groups.items())
 
     def _lowest_limit(self, held: int, stage: tuple[bool, bool]) -> int:

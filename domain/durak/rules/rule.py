@@ -11,9 +11,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal
 
 from durak.errors import InvalidInput
+from durak.model.cards import NO_CARD, CardSet
 from durak.model.options import AUTOPLAY, CLAIM, OPTION_SPECS, Options
 from durak.rules.example import Example
-from durak.rules.questions import Code, Question
+from durak.rules.questions import Code, Question, Sight
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,11 @@ SERVER_KEEPS_TIME = Condition(
     "`on_timeout` is `lose` or `autoplay`", lambda options: options.on_timeout != CLAIM
 )
 AUTOPLAYS = Condition("`on_timeout` is `autoplay`", lambda options: options.on_timeout == AUTOPLAY)
+
+
+def never(sight: Sight) -> CardSet:
+    """The code of a restriction that takes a kind of move away from a table."""
+    return NO_CARD
 
 
 @dataclass(frozen=True, eq=False)

@@ -225,7 +225,7 @@ class Solver:
 
 def cheapest_first(book: Rulebook, round: Round, seat: int) -> list[Action]:
     """The legal moves: low cards, high cards, trumps, and last the move that needs no card."""
-    moves = legal_moves(book, round, seat)
+    moves = list(legal_moves(book, round, seat))
     if len(moves) > 1:
         moves.sort(key=move_cost(round.deal.trumps))
     return moves

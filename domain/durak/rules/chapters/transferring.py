@@ -4,7 +4,7 @@ from durak.model.cards import ANY_CARD, NO_CARD, SAME_RANK, CardSet, card_set
 from durak.rules import questions as q
 from durak.rules.example import PEREVODNOY, SHOWING, Example
 from durak.rules.questions import CardCounts, Rules, Sight
-from durak.rules.rule import Chapter, option_is
+from durak.rules.rule import Chapter, never, option_is
 
 chapter = Chapter("Transferring")
 _HANDS = ["7S 7C 9C 9D", "7D 8S 10C"]
@@ -18,7 +18,7 @@ def _new_limit(sight: Sight) -> int:
     return 0 if defender is None else sight.rules.limit(sight.card_counts[defender], sight.tally)
 
 
-@chapter.rule(
+no_transfers = chapter.rule(
     "no-transfers",
     "An attack cannot be transferred: the defender defends or takes.",
     q.TRANSFER,
@@ -31,9 +31,7 @@ def _new_limit(sight: Sight) -> int:
             hands=_HANDS,
         ),
     ],
-)
-def no_transfers(sight: Sight) -> CardSet:
-    return NO_CARD
+)(never)
 
 
 @chapter.rule(
@@ -163,7 +161,7 @@ def transfer_must_fit(sight: Sight) -> CardSet:
     return ANY_CARD if len(sight.bout.attacks) + 1 <= _new_limit(sight) else NO_CARD
 
 
-@chapter.rule(
+no_showing = chapter.rule(
     "no-showing",
     "An attack cannot be transferred by showing a card.",
     q.SHOW,
@@ -183,9 +181,7 @@ def transfer_must_fit(sight: Sight) -> CardSet:
             hands=["7S 6C 9C", "7H 8C"],
         ),
     ],
-)
-def no_showing(sight: Sight) -> CardSet:
-    return NO_CARD
+)(never)
 
 
 @chapter.rule(
