@@ -2,11 +2,13 @@ import copy
 import subprocess
 import sys
 
+from durak_api.audit.format.record import record_of_game
 from tests.compatibility.games import finished_games, resigned, unfinished_games
 from tests.support import self_running
+from tests.support.house_rules import eventful_game
 from tests.support.js_verifier import js_reports
 from tests.support.moderation import moderate
-from tests.support.records import first, forged
+from tests.support.records import SIGNER, first, forged
 
 
 def test_the_client_generated_from_the_released_contract_plays_a_game(release, shared_server):
@@ -59,8 +61,14 @@ def test_the_released_verifier_rejects_todays_records_once_tampered_with(release
     ]
 
 
-def test_the_released_verifier_asks_for_an_upgrade_to_read_a_record_of_revision_3(release):
+def test_the_released_verifier_asks_for_an_upgrade_to_read_a_record_of_revision_3(
+    release, example_packs
+):
     games = (self_running.lost_on_time(), self_running.came_back(), self_running.started_early())
-    for report in js_reports([game.record() for game in games], release / "verifier"):
+    records = [
+        *(game.record() for game in games),
+        record_of_game(eventful_game(["swap-trump"]), SIGNER),
+    ]
+    for report in js_reports(records, release / "verifier"):
         assert report.keys() == {"unreadable"}
         assert "Use a newer release" in report["unreadable"]

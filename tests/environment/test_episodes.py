@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from durak import Action, Game, InvalidInput, Refusal, make_bot
+from durak.model.actions import MOVES
 from scripts.generate import ROOT
 from tests.support.episodes import RULE_SETS, agents_to_move, as_lists, legal_numbers
 
@@ -165,3 +166,12 @@ def test_without_the_extra_the_library_imports_and_the_environment_says_what_to_
         "ModuleNotFoundError: The environment needs PettingZoo: "
         'run pip install ".[pettingzoo]" in your clone.'
     )
+
+
+def test_every_kind_of_move_has_numbers(environment):
+    assert {action.type for action in environment.ACTIONS} == MOVES.keys()
+
+
+def test_a_pack_that_adds_a_move_is_refused(environment, example_packs):
+    with pytest.raises(InvalidInput, match="adds the move swap-trump"):
+        environment.env({"packs": ["swap-trump"]}, packs=["swap_trump"])

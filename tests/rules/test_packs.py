@@ -168,16 +168,16 @@ def test_a_pack_that_raises_in_play_leaves_the_game_as_it_was(write_pack, tmp_pa
 
 
 @pytest.mark.parametrize(
-    "answer",
+    ("answer", "reason"),
     [
-        lambda bout: questions.Clearing(bout.table, taken_by=-1),
-        lambda bout: questions.Clearing(bout.table, taken_by=7),
-        lambda bout: questions.Clearing((), taken_by=1),
-        lambda bout: questions.Clearing(list(bout.table), taken_by=1),
-        lambda bout: None,
+        (lambda bout: questions.Clearing(bout.table, taken_by=-1), "gave .* names a seat"),
+        (lambda bout: questions.Clearing(bout.table, taken_by=7), "gave an answer of the wrong"),
+        (lambda bout: questions.Clearing((), taken_by=1), "gave .* make or lose a card"),
+        (lambda bout: questions.Clearing(list(bout.table), taken_by=1), "gave .* as tuples"),
+        (lambda bout: None, "must return questions.Clearing"),
     ],
 )
-def test_an_answer_that_no_game_could_have_never_reaches_the_log(write_pack, answer):
+def test_an_answer_that_no_game_could_have_never_reaches_the_log(write_pack, answer, reason):
     broken = []
 
     def taker(bout):
@@ -187,6 +187,19 @@ def test_an_answer_that_no_game_could_have_never_reaches_the_log(write_pack, ans
     game = Game(seed=1, deals=DEAL, packs=[pack])
     game.play("attack 9S")
     broken.append(True)
-    with pytest.raises(PackError, match="A rule pack gave"):
+    with pytest.raises(PackError, match=reason):
         game.play("take")
     assert game.events()[-1]["type"] == "attacked"
+
+
+def test_a_pack_may_give_the_attackers_as_an_iterator(write_pack):
+    def attackers(rules, bout, out):
+        return reversed(rules.opponents[bout.defender])
+
+    pack = pack_of(questions.ATTACKERS, attackers, replaces="opponents-add-clockwise")
+    game = Game.from_position(
+        {"players": 3}, hands=["7S 9C", "8S 6C", "7D"], trump="H", packs=[pack]
+    )
+    game.play("attack 7S")
+    game.play("defend 8S")
+    assert game.turn == 0

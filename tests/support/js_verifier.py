@@ -11,8 +11,8 @@ from tests.support.needs import need
 TODAYS = ROOT / "api" / "durak_api" / "web"
 
 
-def run_node(folder=TODAYS, **job):
-    command = [need(shutil.which("node"), "Node"), ROOT / "tests/audit/second_verifier.mjs", folder]
+def run_node(folder=TODAYS, script="tests/audit/second_verifier.mjs", **job):
+    command = [need(shutil.which("node"), "Node"), ROOT / script, folder]
     done = subprocess.run(command, input=json.dumps(job).encode(), capture_output=True, timeout=120)
     assert done.returncode == 0, done.stderr.decode()
     return json.loads(done.stdout)

@@ -6,7 +6,7 @@ Mark a test there `slow` if it takes more than about two seconds.
 from pathlib import Path
 
 TESTS = Path(__file__).parents[1]
-QUICK_FOLDERS = ("rules", "notation", "audit", "application", "http", "tokens")
+QUICK_FOLDERS = ("rules", "house_rules", "notation", "audit", "application", "http", "tokens")
 
 
 def is_in_a_quick_folder(path):

@@ -2,18 +2,10 @@
 // so the display runs behind the log and fetches each past version in turn.
 
 import { pause, serverNow } from "./api.js";
+import { MOVE_EVENTS as MOVES } from "./audit/actions.js";
 import { inBrowser } from "./saved.js";
 
 export const PACES = { slow: 1.8, normal: 1, fast: 0.45, instant: 0 };
-const MOVES = [
-  "attacked",
-  "defended",
-  "transferred",
-  "shown",
-  "taken",
-  "attack_ended",
-  "house_moved",
-];
 const STARTS_MOVE = [...MOVES, "action_signed"];
 const HOLD_MS = { pass: 400, move: 700, lastOfBout: 1500, result: 5000 };
 const SHARE_OF_CLOCK = 0.2;

@@ -14,6 +14,7 @@ const VERBS = {
   show: t("show a trump"),
   take: t("take"),
   end_attack: t("end the attack"),
+  house: t("make a house move"),
 };
 
 const playsCard = (action) => action.card && !isHouseMove(action);

@@ -1,5 +1,6 @@
 // Events in plain words, and the rounds and bouts that they fall into.
 
+import { ACTION_OF_EVENT } from "./audit/actions.js";
 import { chip, chips } from "./cards.js";
 import { el } from "./dom.js";
 import { t, tn } from "./i18n/translate.js";
@@ -7,19 +8,10 @@ import { tellHouseRule } from "./play/house-moves.js";
 import { tellSelfRunning, withAwayMark } from "./replay/self-running.js";
 import { counted, describeTable, joined, nameOf, namesOf, scoreText } from "./words.js";
 
-const MOVE_OF = {
-  attacked: "attack",
-  defended: "defend",
-  transferred: "transfer",
-  shown: "show",
-  taken: "take",
-  attack_ended: "end_attack",
-  house_moved: "house",
-};
-
 /** The rule that an event cites or, for a move, the narrowest of those that it had to pass. */
 export function ruleOf({ type, rule }, rulesInForce) {
-  const passed = rulesInForce.filter(({ restricts }) => restricts.includes(MOVE_OF[type]));
+  const move = ACTION_OF_EVENT.get(type);
+  const passed = rulesInForce.filter(({ restricts }) => restricts.includes(move));
   return rule ?? passed.sort((a, b) => a.restricts.length - b.restricts.length)[0]?.id;
 }
 

@@ -37,7 +37,7 @@ def _restricted_by(rule: Rule[Any], revision: int) -> list[str]:
         if (every_move or question in rule.questions) and MOVES[kind].since_revision <= revision
     ]
     is_about_house_moves = any(
-        each in (q.EVERY_HOUSE_MOVE, q.HOUSE_MOVE_IN_TURN)
+        each in (q.EVERY_HOUSE_MOVE, q.HOUSE_MOVE_IN_TURN, q.CARDS_MOVED)
         or (isinstance(each, HouseQuestion) and each.kind == "restriction")
         for each in rule.questions
     )

@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from durak.engine import seating
+from durak.engine.invariants import objection_to_movements
 from durak.engine.referee import Referee
-from durak.errors import InvalidInput, Refusal
+from durak.errors import InvalidInput, PackError, Refusal
 from durak.model import events as e
 from durak.model.actions import parse_actions
 from durak.model.cards import SUIT, card_set, cards_in, size_of
@@ -154,6 +155,7 @@ def play_out(example: Example, referee: Referee) -> Played:
                 waited_ms += int(rest) * 1000
                 continue
             events = referee.decide(state, command_of(word, rest, waited_ms, earlier), chance)
+            _require_possible_effects(state, events)
             earlier.append(events)
             state, waited_ms = replay(events, state), 0
             if word == "start":
@@ -161,6 +163,13 @@ def play_out(example: Example, referee: Referee) -> Played:
     except Refusal as refusal:
         return Played(state, refusal.rule)
     return Played(state, None)
+
+
+def _require_possible_effects(state: State, events: Sequence[e.Event]) -> None:
+    """An example's position may lack most of the deck, so `checked` cannot be used on it."""
+    for event in events:
+        if event.type == "cards_moved" and (objection := objection_to_movements(state, event)):
+            raise PackError(f"The effect of {event.rule} is impossible: {objection}.")
 
 
 def command_of(

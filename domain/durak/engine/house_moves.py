@@ -1,20 +1,25 @@
 """The moves that a rule pack adds: which are legal, and the events of one."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from durak.errors import PackError
 from durak.model import events as e
 from durak.model.actions import HOUSE, Action
-from durak.model.cards import ANY_CARD, cards_in
+from durak.model.cards import ANY_CARD, Card, cards_in
+from durak.rules import questions as q
 from durak.rules.book import Rulebook
 from durak.rules.house_move import VOID_ROUND, HouseMove
 from durak.rules.questions import Sight
+from durak.rules.rule import Rule
 
 
-class Made(NamedTuple):
-    events: list[e.RoundEvent]
-    voided_by: str | None  # the rule, if the move voids the round
+class Effects(NamedTuple):
+    """What a house move would do, and the restriction that forbids that, if one does."""
+
+    rule: str
+    moved: tuple[e.MoveCard, ...]
+    voids_round: bool
+    forbidden_by: Rule[Any] | None
 
 
 def legal_uses(book: Rulebook, sight: Sight, move: HouseMove) -> list[Action]:
@@ -25,30 +30,31 @@ def legal_uses(book: Rulebook, sight: Sight, move: HouseMove) -> list[Action]:
         allowed = allowed & answer if move.has_card else answer & ANY_CARD
         if not allowed:
             return []
-    cards = cards_in(allowed) if move.has_card else [None]
-    return [Action(HOUSE, card, move=move.name) for card in cards]
+    return [
+        Action(HOUSE, card, move=move.name)
+        for card in (cards_in(allowed) if move.has_card else [None])
+        if effects_of(book, sight, move, card).forbidden_by is None
+    ]
 
 
-def make_house_move(book: Rulebook, sight: Sight, action: Action) -> Made:
-    """The move is known to be legal."""
-    move = book.house_move(action)
+def effects_of(book: Rulebook, sight: Sight, move: HouseMove, card: Card | None) -> Effects:
+    """Ask only once the move's other restrictions allow it, since its procedure relies on them."""
     rule = book.only(move.effects)
-    effects = rule.code(sight, action.card)
-    events: list[e.RoundEvent] = [e.HouseMoved(sight.seat, move.name, action.card)]
-    if moved := tuple(effect for effect in effects if isinstance(effect, e.MoveCard)):
-        if objection := _objection(moved, sight):
-            raise PackError(f"The rule {rule.id} cannot {objection}.")
-        events.append(e.CardsMoved(rule.id, moved))
-    return Made(events, rule.id if VOID_ROUND in effects else None)
+    effects = rule.code(sight, card)
+    moved = tuple(effect for effect in effects if isinstance(effect, e.MoveCard))
+    # Whether such a move worked would tell the mover of a hidden card.
+    if any(isinstance(each.source, int) and each.source != sight.seat for each in moved):
+        raise PackError(f"The rule {rule.id} cannot take a card from another player's hand.")
+    forbidding = (each for each in book.about(q.CARDS_MOVED) if not each.code(sight, moved))
+    return Effects(rule.id, moved, VOID_ROUND in effects, next(forbidding, None))
 
 
-def _objection(moved: Sequence[e.MoveCard], sight: Sight) -> str | None:
-    """It depends only on what the mover can see, so it tells them of no hidden card."""
-    sources, targets = [each.source for each in moved], [each.target for each in moved]
-    if any(isinstance(source, int) and source != sight.seat for source in sources):
-        return "take a card from another player's hand"
-    if any(target in sight.out for target in targets):
-        return "give a card to a player who is out"
-    if sources.count(sight.seat) - targets.count(sight.seat) == sight.card_counts[sight.seat]:
-        return "leave a player with no cards"
-    return None
+def events_of(
+    seat: int, move: HouseMove, card: Card | None, effects: Effects
+) -> list[e.RoundEvent]:
+    if effects.forbidden_by is not None:  # it was not when the move was found to be legal
+        raise PackError(
+            f"The rule {effects.rule} must give the same effects each time it is asked."
+        )
+    made = e.HouseMoved(seat, move.name, card)
+    return [made, e.CardsMoved(effects.rule, effects.moved)] if effects.moved else [made]

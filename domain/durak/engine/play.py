@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from functools import cache, partial, reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from durak.engine.house_moves import legal_uses, make_house_move
+from durak.engine.house_moves import effects_of, events_of, legal_uses
 from durak.engine.move_events import EVENT_FOR_MOVE
 from durak.errors import PackError
 from durak.model import events as e
@@ -15,7 +15,7 @@ from durak.model.state import Bout, Round
 from durak.rules import questions as q
 from durak.rules.book import Rulebook
 from durak.rules.house_move import HouseMove
-from durak.rules.questions import Check, Sight
+from durak.rules.questions import Sight
 from durak.rules.rule import Rule
 
 _NO_ATTACK = ""
@@ -109,13 +109,15 @@ _WITHOUT_CARD = {kind: (Action(kind),) for kind in MOVES if kind not in CARD_MOV
 _SUITS = tuple(SUIT.values())
 
 
-def forbidding_rule(book: Rulebook, round: Round, seat: int, move: Action) -> Rule[Check] | None:
+def forbidding_rule(book: Rulebook, round: Round, seat: int, move: Action) -> Rule[Any] | None:
     """The first restriction whose set of allowed cards lacks the move's."""
     sight = _sight(book, round, seat, move.against)
     wanted = ANY_CARD if move.card is None else JUST[move.card]
     for rule in book.restrictions_on(move):
         if not rule.code(sight) & wanted:
             return rule
+    if move.type == HOUSE:
+        return effects_of(book, sight, book.house_move(move), move.card).forbidden_by
     return None
 
 
@@ -127,11 +129,13 @@ def advance(
     Returns the new round, with the seat that has the turn or the outcome if the round is over.
     """
     if move.type == HOUSE:
-        made = make_house_move(book, _sight(book, round, seat), move)
-        events += made.events
-        round = reduce(evolve_round, made.events, round)
-        if made.voided_by is not None:
-            return round, voided_by(made.voided_by)
+        house_move = book.house_move(move)
+        effects = effects_of(book, _sight(book, round, seat), house_move, move.card)
+        made = events_of(seat, house_move, move.card, effects)
+        events += made
+        round = reduce(evolve_round, made, round)
+        if effects.voids_round:
+            return round, voided_by(effects.rule)
     else:
         event = EVENT_FOR_MOVE[move.type](book, round, seat, move)
         events.append(event)

@@ -100,17 +100,17 @@ def evolve_round(round: Round, event: e.RoundEvent | e.CardsDealt) -> Round:
         cards, source, target = movement.cards, movement.source, movement.target
         if source == target:
             continue
-        changed, moved = [*hands], card_set(cards)
+        changed = [*hands]
         if isinstance(source, int):
-            changed[source] &= ~moved
+            changed[source] &= ~card_set(cards)
         elif source == PILE:
             pile = pile[len(cards) :]
         elif source == DISCARD:
-            discard &= ~moved
+            discard &= ~card_set(cards)
         if isinstance(target, int):
-            changed[target] |= moved
+            changed[target] |= card_set(cards)
         elif target == DISCARD:
-            discard |= moved
+            discard |= card_set(cards)
         elif target == PILE:
             pile += cards
         elif target == TRUMP_PLACE:  # the same event takes away the card that lay there

@@ -1,6 +1,6 @@
 """Checking a whole written game."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from durak.engine.referee import book_of, decide
@@ -95,8 +95,16 @@ def examine(
         reading.rounds[-1].state.winners if reading.rounds else None,
         () if fault else tuple(each for round in reading.rounds for each in round.unchecked),
         tuple(reader.confusions(None if fault is None else fault.line)),
+        tuple(_voided_rounds(reading)),
     )
     return report, reading
+
+
+def _voided_rounds(reading: Reading) -> Iterator[int]:
+    for round in reading.rounds:
+        result = round.state.last_result
+        if round.state.open_round is None and result is not None and result.voided:
+            yield result.round
 
 
 def _legal_reading(text: str | bytes, packs: Sequence[Pack]) -> Reading:

@@ -119,7 +119,8 @@ def _play_round(book: Rulebook, seed: int) -> None:
         if state.rounds_played:
             return
         if state.winners is not None:
-            raise PackError(f"Every round of a game of {book.options.preset} was voided.")
+            table = f"{book.options.preset} for {book.options.players}"
+            raise PackError(f"Every round of a game of {table} was voided.")
         state = _after(referee, state, _random_move(referee, state, rng), chance)
     raise PackError(f"A round of {book.options.preset} did not end.")
 

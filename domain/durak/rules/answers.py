@@ -1,6 +1,6 @@
 """What a rule pack may answer to each question. A wrong answer never reaches the engine."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from durak.model.cards import ANY_CARD, CARDS
@@ -35,7 +35,35 @@ def _is_card_set(answer: object, seats: range) -> bool:
 
 def _are_draws(answer: Any, seats: range) -> bool:
     return isinstance(answer, Collection) and all(
-        _is_seat(seat, seats) and count >= 0 for seat, count in answer
+        isinstance(draw, Sequence) and len(draw) == 2 and _is_draw(draw[0], draw[1], seats)
+        for draw in answer
+    )
+
+
+def _is_draw(seat: object, count: object, seats: range) -> bool:
+    return _is_seat(seat, seats) and isinstance(count, int) and count >= 0
+
+
+def _is_deal(answer: Any, seats: range) -> bool:
+    if not _has_fields_of(q.Dealt, answer) or not isinstance(answer.hands, tuple):
+        return False
+    are_tuples = all(isinstance(cards, tuple) for cards in (*answer.hands, answer.pile))
+    return are_tuples and len(answer.hands) == len(seats)
+
+
+def _has_fields_of(kind: type, answer: object) -> bool:
+    return all(hasattr(answer, field) for field in kind.__annotations__)
+
+
+def _instance_of(kind: type) -> Expected:
+    words = f"questions.{kind.__name__}({', '.join(kind.__annotations__)})"
+    return Expected(words, lambda answer, seats: _has_fields_of(kind, answer))
+
+
+def _or_none(expected: Expected) -> Expected:
+    return Expected(
+        f"{expected.words}, or None",
+        lambda answer, seats: answer is None or expected.accepts(answer, seats),
     )
 
 
@@ -55,14 +83,14 @@ def _is_effect(effect: object, seats: range) -> bool:
 
 
 _CARDS = Expected("a set of cards, such as ANY_CARD or NO_CARD", _is_card_set)
-_SEAT = Expected(
-    "a seat of this table, or None", lambda answer, seats: answer is None or _is_seat(answer, seats)
+_NUMBER = Expected("a number", lambda answer, seats: isinstance(answer, int | float))
+_SEAT = _or_none(Expected("a seat of this table", _is_seat))
+_SEATS = Expected(
+    "seats of this table, such as (0, 1)",
+    # A released pack may give an iterator, which looking into would use up.
+    lambda answer, seats: isinstance(answer, Iterator) or _are_seats(answer, seats),
 )
-_SEATS = Expected("seats of this table, such as (0, 1)", _are_seats)
 _ONCE_EACH = "seats of this table, each at most once"
-_SEATS_IF_ANY = Expected(
-    _ONCE_EACH, lambda answer, seats: not answer or _are_different_seats(answer, seats)
-)
 _EFFECTS = Expected(
     "a list of effects: VOID_ROUND, or MoveCard(card, source, target) between seats of this "
     "table, TRUMP_PLACE and DISCARD",
@@ -75,8 +103,25 @@ _EXPECTED: dict[q.Question[Any], Expected] = {
     **dict.fromkeys((q.TURN, q.FIRST_ATTACKER, q.DEFENDER, q.NEW_DEFENDER), _SEAT),
     **dict.fromkeys((q.LEAD_AFTER_TAKE, q.LEAD_AFTER_DEFENSE), _SEAT),
     **dict.fromkeys((q.ATTACKERS, q.PASSED), _SEATS),
-    **dict.fromkeys((q.GOING_OUT, q.LOSERS, q.WINNERS, q.WINNERS_BY_LEAVING), _SEATS_IF_ANY),
-    q.SCORERS: Expected(f"{_ONCE_EACH}: EXTRA_POINTS gives more than one", _are_different_seats),
+    **dict.fromkeys(
+        (q.LOSERS, q.WINNERS, q.WINNERS_BY_LEAVING),
+        _or_none(Expected(_ONCE_EACH, _are_different_seats)),
+    ),
+    q.GOING_OUT: Expected(
+        _ONCE_EACH, lambda answer, seats: not answer or _are_different_seats(answer, seats)
+    ),
+    q.SCORERS: Expected(
+        f"{_ONCE_EACH} (to give more than one point, answer EXTRA_POINTS)", _are_different_seats
+    ),
+    **dict.fromkeys((q.TAKEN_TABLE, q.BEATEN_TABLE), _instance_of(q.Clearing)),
+    q.DEALER: _or_none(_instance_of(q.DealerChoice)),
+    q.DEAL: Expected(
+        "questions.Dealt(hands, pile), all tuples, with a hand for each seat", _is_deal
+    ),
+    q.TRUMP: _instance_of(q.Trump),
+    q.DEADLINE: _or_none(_instance_of(q.Deadline)),
+    q.LIMIT: _or_none(_NUMBER),
+    q.BOUTS_LEFT: _NUMBER,
     q.DRAWS: Expected("a list of (seat, count), with no count below 0", _are_draws),
     q.VOID_DEAL: Expected("True or False", lambda answer, seats: type(answer) is bool),
     q.EXTRA_POINTS: Expected(

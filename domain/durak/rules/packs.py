@@ -34,6 +34,8 @@ class Pack:
             raise PackError(
                 f'A version cannot be {self.version!a:.40}: use short text, such as "1".'
             )
+        if isinstance(self.chapters, Chapter):
+            raise PackError(f"The pack {self} needs a list of chapters, such as [chapter].")
 
     def __str__(self) -> str:
         return f"{self.name} {self.version}"

@@ -8,7 +8,7 @@ from durak.model import actions
 from durak.model.cards import NO_CARD, Card, CardSet
 from durak.model.chance import Chance
 from durak.model.commands import CreateGame
-from durak.model.events import Cards, Cut, Event, Seats
+from durak.model.events import Cards, Cut, Event, MoveCard, Seats
 from durak.model.options import Options
 from durak.model.state import NO_DEAL, Bout, Deal, Round, State, Status, Tally
 
@@ -131,6 +131,9 @@ SHOW = ABOUT_MOVE[actions.SHOW]
 TAKE = ABOUT_MOVE[actions.TAKE]
 END_ATTACK = ABOUT_MOVE[actions.END_ATTACK]
 EVERY_HOUSE_MOVE: Question[Check] = Question(actions.HOUSE, "restriction")
+# Asked last, about the cards that a house move would move. It answers yes or no.
+CARDS_MOVED: Question[Callable[[Sight, Sequence[MoveCard]], bool]]
+CARDS_MOVED = Question("cards moved", "restriction")
 
 
 # Procedures that have exactly one rule at each table. A seat of `None` means nobody.

@@ -12,11 +12,13 @@ from durak.library.seeds import chance_from
 from durak.library.solving import DEFAULT_NODES
 from durak.notation.checking import stopping_state
 from durak.notation.words import MAX_BYTES
+from durak.packs import Pack
 from durak.text import decode_text
-from durak_api.cli.common import one_line_errors
+from durak_api.cli.common import one_line_errors, rule_pack_option
 from durak_api.cli.display.painter import Painter
 from durak_api.cli.display.position import show_position
 from durak_api.cli.record_input import is_notation, text_at
+from durak_api.service.rule_packs import load_rule_packs
 from durak_api.util.strict_json import BadJson, parse_json
 
 _REQUEST_FIELDS = ("rules", "position", "deals", "visibility", "seconds_per_move")
@@ -26,7 +28,8 @@ _REQUEST_FIELDS = ("rules", "position", "deals", "visibility", "seconds_per_move
 @click.argument("source", metavar="FILE")
 @click.option("--nodes", type=click.IntRange(0), default=DEFAULT_NODES, help="The moves to try.")
 @click.option("--json", "wants_json", is_flag=True, help="Print the answer as JSON.")
-def command(source: str, nodes: int, wants_json: bool) -> None:
+@rule_pack_option
+def command(source: str, nodes: int, wants_json: bool, rule_packs: tuple[str, ...]) -> None:
     """Give a position's exact value and best moves.
 
     FILE is a written game, which is solved where it stops, or JSON: a request to create a game
@@ -34,7 +37,7 @@ def command(source: str, nodes: int, wants_json: bool) -> None:
     and 2 if the file cannot be used.
     """
     with one_line_errors(exit_code=2):
-        game = _game_in(text_at(source))
+        game = _game_in(text_at(source), load_rule_packs(rule_packs))
         solved = solve(game, nodes=nodes)
         if wants_json:
             moves = [move.to_json() for move in solved.best_moves]
@@ -45,9 +48,9 @@ def command(source: str, nodes: int, wants_json: bool) -> None:
         raise SystemExit(1)
 
 
-def _game_in(content: bytes) -> Game:
+def _game_in(content: bytes, packs: list[Pack]) -> Game:
     if is_notation(content):
-        state = stopping_state(content)
+        state = stopping_state(content, packs)
         return resume(state, Log((), state.version), chance_from(b""))
     if len(content) > MAX_BYTES:
         raise InvalidInput(f"The file is over {MAX_BYTES:,} bytes, too large for a position.")
@@ -55,22 +58,22 @@ def _game_in(content: bytes) -> Game:
         given = parse_json(decode_text(content))
     except BadJson as fault:
         raise InvalidInput(f"The file is not a written game, and not JSON: {fault}.") from None
-    return _game_of(given)
+    return _game_of(given, packs)
 
 
-def _game_of(given: Any) -> Game:
+def _game_of(given: Any, packs: list[Pack]) -> Game:
     if not isinstance(given, dict) or not (given.get("position") or "hands" in given):
         raise InvalidInput("The file has no position: give an object with hands, or with position.")
     rules = given.pop("rules", "basic")
     if not isinstance(rules, str | dict):
         raise InvalidInput("rules is the name of a preset, or an object of options.")
     if "hands" in given:
-        return Game(rules, seed=0, position=given)
+        return Game(rules, seed=0, position=given, packs=packs)
     if unknown := [name for name in given if name not in _REQUEST_FIELDS]:
         raise InvalidInput(f"{unknown[0]!a:.40} is no part of a request to create a game.")
     if given.get("deals"):
         raise InvalidInput("A game has a position or arranged deals, not both.")
-    return Game(rules, seed=0, position=given["position"])
+    return Game(rules, seed=0, position=given["position"], packs=packs)
 
 
 def _tell(game: Game, solved: Solved) -> None:

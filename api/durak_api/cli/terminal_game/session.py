@@ -43,6 +43,7 @@ _OPEN_HELP = "Lead or add several cards as 9c 9d. Choose which attack to beat as
 _AWAY = "You ran out of time, so you are away, and a bot plays your cards until you come back."
 _AWAY_PROMPT = "You are away. Press Enter to come back> "
 _MOVED_ON = "The game moved on first, so that was not played."
+_MISTYPED = ("not_applicable", "invalid_field")  # such as a house move that this table lacks
 _QUIT = ("q", "quit", "exit")
 _COMMANDS = (*_QUIT, "rules", RESIGN)
 _QUICK_LOOK_SECONDS, _SLOW_LOOK_SECONDS = 0.25, 1.0
@@ -159,6 +160,9 @@ class Session:
                 if was_overtaken(error):
                     self._painter.say((_MOVED_ON, "yellow"))
                     return
+                if error.code in _MISTYPED:
+                    self._painter.say((printable(error.problem["detail"]), "yellow"))
+                    continue
                 self._explain(error)
                 if error.problem.get("legal_actions") in ([], [{"type": COME_BACK}]):
                     return  # no other move would do, as when the deadline has passed

@@ -13,7 +13,7 @@ const SPELLINGS = [
   "take|end_attack|resign|claim_timeout|come_back",
 ];
 const ONE_SPELLING = new RegExp(`^(${SPELLINGS.join("|")})$`);
-const ACTION_OF_EVENT = new Map([
+export const ACTION_OF_EVENT = new Map([
   ["attacked", "attack"],
   ["defended", "defend"],
   ["transferred", "transfer"],
@@ -28,6 +28,10 @@ const ACTION_OF_EVENT = new Map([
 
 /** @param {Action} action */
 export const isMove = ({ type }) => !["resign", "claim_timeout", "come_back"].includes(type);
+
+export const MOVE_EVENTS = [...ACTION_OF_EVENT]
+  .filter(([, type]) => isMove({ type }))
+  .map(([event]) => event);
 
 /** @param {{rule: unknown}} event */
 export const isMarkedAway = ({ rule }) => rule === "bot-plays-for-away-player";

@@ -89,7 +89,8 @@ export function followCards(play, { hands, pile: dealtPile, table = [], discard 
     demand(!OPENINGS.includes(type), "shuffle", version, "The round is dealt twice.");
     const trumpPlace = new Set(pile.slice(-1));
     zones.set("trump", trumpPlace);
-    for (const { cards, source, target } of movementsOf(event)) {
+    const movements = movementsOf(event);
+    for (const { cards, source, target } of movements) {
       if (source === "pile") {
         const due = pile.splice(0, Number(event.data.count));
         const isDue = JSON.stringify(event.private) === JSON.stringify({ cards: due });
@@ -105,6 +106,8 @@ export function followCards(play, { hands, pile: dealtPile, table = [], discard 
       }
     }
     if (type !== "cards_moved") continue;
+    const moved = movements.flatMap(({ cards }) => cards);
+    demand(new Set(moved).size === moved.length, "rules", version, "A card is moved twice.");
     const isRefilled = trumpPlace.size === Math.min(pile.length, 1);
     demand(isRefilled, "rules", version, "The trump card can only be exchanged for another.");
     pile.splice(-1, 1, ...trumpPlace);

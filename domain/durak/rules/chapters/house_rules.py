@@ -4,10 +4,14 @@ These rules are not in the catalogue, so no pack can replace them. They have no 
 since each would need a pack.
 """
 
+from collections.abc import Sequence
+
 from durak.model.cards import ANY_CARD, NO_CARD, CardSet
 from durak.model.chance import Chance
+from durak.model.events import MoveCard
 from durak.model.options import EFFECTS_SINCE_REVISION
 from durak.model.state import State
+from durak.model.zones import TRUMP_PLACE
 from durak.rules import questions as q
 from durak.rules.questions import DealerChoice, Rules, Sight, Standing
 from durak.rules.rule import Chapter
@@ -46,6 +50,23 @@ def house_move_from_hand(sight: Sight) -> CardSet:
 def house_move_limit(sight: Sight) -> CardSet:
     made = sum(move.seat == sight.seat for move in sight.deal.house_moves)
     return ANY_CARD if made < MOST_HOUSE_MOVES else NO_CARD
+
+
+@chapter.rule(
+    "house-move-must-be-possible",
+    "A house move cannot leave its player with no cards, give a card to a player who is out, or "
+    "take the trump card once the pile is gone.",
+    q.CARDS_MOVED,
+    examples=[],
+)
+def house_move_must_be_possible(sight: Sight, moved: Sequence[MoveCard]) -> bool:
+    sources, targets = [each.source for each in moved], [each.target for each in moved]
+    given_away = sources.count(sight.seat) - targets.count(sight.seat)
+    return (
+        given_away < sight.card_counts[sight.seat]
+        and not any(seat in targets for seat in sight.out)
+        and (sight.pile_count > 0 or TRUMP_PLACE not in sources)
+    )
 
 
 @chapter.rule(
