@@ -82,6 +82,7 @@ def test_the_movements_alone_give_the_hands_that_the_players_see(seed):
     game = Game(rules, seed=seed)
     for _ in as_long_as(lambda: not game.rounds_ended):
         zones = defaultdict(set, deck=set(ordered_deck(rules["deck_size"])))
+        zones["trump"] = zones["pile"]
         for movement in (each for event in log_of(game) for each in movements_of(event)):
             if movement.source != movement.target:
                 assert zones[movement.source] >= set(movement.cards)

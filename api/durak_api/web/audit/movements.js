@@ -105,9 +105,9 @@ export function followCards(play, { hands, pile: dealtPile, table = [], discard 
         to.add(card);
       }
     }
-    if (type !== "cards_moved") continue;
     const moved = movements.flatMap(({ cards }) => cards);
     demand(new Set(moved).size === moved.length, "rules", version, "A card is moved twice.");
+    if (!movements.some(({ source, target }) => [source, target].includes("trump"))) continue;
     const isRefilled = trumpPlace.size === Math.min(pile.length, 1);
     demand(isRefilled, "rules", version, "The trump card can only be exchanged for another.");
     pile.splice(-1, 1, ...trumpPlace);
