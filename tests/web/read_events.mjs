@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
 const load = (name) => import(pathToFileURL(`${process.argv[2]}/${name}`));
-const { actionBehind, actionsIn } = await load("audit/actions.js");
+const { actionBehind, actionsIn, unbeatenAfter } = await load("audit/actions.js");
 const { movementsOf, OPENINGS } = await load("audit/movements.js");
 
 const { events, words } = JSON.parse(readFileSync(0, "utf8"));
@@ -13,6 +13,7 @@ console.log(
   JSON.stringify({
     movements: Object.fromEntries(inPlay.map((event) => [event.type, movementsOf(event)])),
     recorded: Object.fromEntries(events.map((event) => [event.type, actionBehind(event)?.type])),
+    unbeaten: Object.fromEntries(events.map((event) => [event.type, unbeatenAfter(["9H"], event)])),
     signed: words.map((each) => actionsIn(each)[0] ?? null),
   }),
 );

@@ -6,7 +6,9 @@ import pytest
 
 from durak.model import events as e
 from durak.model.actions import ACTION_OF_EVENT, ACTIONS, ANY_MOVE, HOUSE, MOVES, Action
+from durak.model.evolve import bout_after
 from durak.model.movements import movements_of
+from durak.model.state import new_bout
 from tests.support.js_verifier import TODAYS, run_node
 from tests.support.sample_events import sample_of, shown_samples
 
@@ -39,6 +41,12 @@ def test_the_pages_verifier_has_the_engines_account_of_the_cards(read):
 def test_the_pages_verifier_knows_each_actions_words_and_its_event(read):
     assert read["signed"] == [action.to_json() for action in SAMPLE_ACTIONS]
     assert read["recorded"] == ACTION_OF_EVENT
+
+
+def test_the_pages_verifier_knows_which_attacks_a_move_leaves_unbeaten(read):
+    bout = bout_after(new_bout(0, 1), e.Attacked(0, "9H"))
+    for event in (sample_of(kind.event_class) for kind in MOVES.values()):
+        assert read["unbeaten"][event.type] == list(bout_after(bout, event).unbeaten)
 
 
 def keys_of(table, file):
