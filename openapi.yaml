@@ -6772,13 +6772,6 @@ components:
           description: Where the text may not mean what it seems to.
           items:
             type: string
-        voided_rounds:
-          type: array
-          description: Their numbers. Absent if none.
-          items:
-            type: integer
-            minimum: 1
-            maximum: 2147483647
         moments:
           type: array
           description: 'With `replay`: as far as the game is legal, and at most 2000.'

@@ -6,7 +6,6 @@ import pytest
 
 from durak import Game, notation
 from durak.packs import questions
-from tests.support.cli import durak
 from tests.support.house_rules import ALONE_AND_TOGETHER, MODULES, eventful_game, untried
 from tests.support.packs import pack_of
 from tests.support.written import PAGE, blanked, cards_and_results, changed
@@ -30,9 +29,8 @@ def test_a_game_is_written_and_read_back(names, rules):
 
 def test_the_documented_text_is_legal_and_its_first_round_is_voided():
     report = notation.check(TEXT, packs=PACKS)
-    assert (report.verdict, report.to_json()["voided_rounds"]) == ("legal", (1,))
-    flags = [f"--rule-pack={pack}" for pack in PACKS]
-    assert "Round 1 is voided." in durak("check", "-", *flags, input=TEXT).output
+    assert report.verdict == "legal"
+    assert report.notes == ("Round 1 is voided, by the rule new-deal-voids-round.",)
 
 
 @pytest.mark.parametrize(

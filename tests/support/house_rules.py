@@ -2,6 +2,7 @@
 
 import random
 import sys
+from importlib import import_module
 
 import pytest
 
@@ -36,8 +37,10 @@ NEW_DEAL = {"type": "house", "move": "new-deal"}
 
 @pytest.fixture
 def example_packs(monkeypatch):
-    """The modules' names, which can now be imported. Nothing stays loaded after the test."""
+    """The modules' names. They are loaded for this test alone, and one test has their trial."""
     monkeypatch.syspath_prepend(FOLDER)
+    for module in MODULES.values():
+        untried(import_module(module).pack)
     yield list(MODULES.values())
     LOADED.clear()
     for module in MODULES.values():
@@ -85,7 +88,7 @@ def pack_with_move(effects, allowed=None, **options):
 
 
 def untried(pack):
-    """Loads it as if its trial had missed its fault."""
+    """Loads it without its trial, which takes time and might find the fault that is wanted."""
     LOADED[pack.id] = pack
     return [pack]
 

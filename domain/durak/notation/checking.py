@@ -94,17 +94,17 @@ def examine(
         tuple(map(_round_report, reading.rounds)),
         reading.rounds[-1].state.winners if reading.rounds else None,
         () if fault else tuple(each for round in reading.rounds for each in round.unchecked),
-        tuple(reader.confusions(None if fault is None else fault.line)),
-        tuple(_voided_rounds(reading)),
+        (*reader.confusions(None if fault is None else fault.line), *_notes_of_voids(reading)),
     )
     return report, reading
 
 
-def _voided_rounds(reading: Reading) -> Iterator[int]:
+def _notes_of_voids(reading: Reading) -> Iterator[str]:
+    """A voided round would otherwise look like a draw."""
     for round in reading.rounds:
         result = round.state.last_result
         if round.state.open_round is None and result is not None and result.voided:
-            yield result.round
+            yield f"Round {result.round} is voided, by the rule {result.rule}."
 
 
 def _legal_reading(text: str | bytes, packs: Sequence[Pack]) -> Reading:

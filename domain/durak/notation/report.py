@@ -30,7 +30,6 @@ class Report:
     winners: Seats | None = None  # until the game is over
     unchecked: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
-    voided_rounds: tuple[int, ...] = ()  # their numbers
 
     @property
     def legal(self) -> bool:
@@ -45,5 +44,4 @@ class Report:
             "winners": self.winners,
             "unchecked": self.unchecked,
             "notes": self.notes,
-            **({"voided_rounds": self.voided_rounds} if self.voided_rounds else {}),
         }

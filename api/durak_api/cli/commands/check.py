@@ -62,20 +62,18 @@ def _findings(report: Report) -> Iterator[str]:
     if report.fault is not None:
         yield str(report.fault) if report.fault.line else report.fault.detail
     else:
-        yield from (_result(round, report) for round in report.rounds)
+        yield from (_result(round, report.players) for round in report.rounds)
         if report.winners is not None:
             yield f"The game is won by {_names(report.players, report.winners)}."
     yield from (f"not checked  {each}" for each in report.unchecked)
     yield from (f"note  {each}" for each in report.notes)
 
 
-def _result(round: RoundReport, report: Report) -> str:
+def _result(round: RoundReport, players: Sequence[str]) -> str:
     if not round.ended:
         return f"Round {round.number} is unfinished."
-    if round.number in report.voided_rounds:
-        return f"Round {round.number} is voided."
-    durak, scores = _names(report.players, round.losers), ", ".join(map(str, round.scores))
-    return f"Round {round.number} ends. Durak: {durak}. Score: {scores}."
+    scores = ", ".join(map(str, round.scores))
+    return f"Round {round.number} ends. Durak: {_names(players, round.losers)}. Score: {scores}."
 
 
 def _names(players: Sequence[str], seats: Sequence[int]) -> str:

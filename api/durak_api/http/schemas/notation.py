@@ -62,7 +62,6 @@ class CheckReport(Schema):
     winners = f.many(f.seat(), "Null until the game is over.", allow_none=True)
     unchecked = f.many(f.string(), "In a legal game, what the text gives no way to check.")
     notes = f.many(f.string(), "Where the text may not mean what it seems to.")
-    voided_rounds = f.many(f.integer(low=1), "Their numbers. Absent if none.", required=False)
     moments = f.many(
         WrittenMoment,
         f"With `replay`: as far as the game is legal, and at most {MOST_MOMENTS}.",
