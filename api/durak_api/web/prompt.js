@@ -3,7 +3,7 @@
 import { el } from "./dom.js";
 import { language, t, tn } from "./i18n/translate.js";
 import { secondsLeft } from "./play/clock.js";
-import { houseMoveLabel, isHouseMove } from "./play/house-moves.js";
+import { houseMoveLabel, isHouseMove, playsCard } from "./play/house-moves.js";
 import { tell } from "./story.js";
 import { nameOf } from "./words.js";
 
@@ -17,11 +17,10 @@ const VERBS = {
   house: t("make a house move"),
 };
 
-const playsCard = (action) => action.card && !isHouseMove(action);
-
 export function actionLabel(action, view) {
   if (isHouseMove(action)) return houseMoveLabel(action, view);
-  const [{ type }, { rules }] = [action, view];
+  const { type } = action;
+  const { rules } = view;
   const isMelee = rules.players > 2 && !rules.teams;
   const claim = isMelee ? t("End the game on time") : t("Claim the win on time");
   const labels = {

@@ -20,16 +20,18 @@ def dealt_round(state: State) -> Round:
 
 def deal(book: Rulebook, state: State, chance: Chance) -> list[e.Event]:
     """Deal until a deal is not voided, or the game ends."""
-    events = dealt = deal_once(book, state, chance)
-    while book.about(q.VOID_DEAL):
-        state = replay(dealt, state)
-        if (rule := rule_voiding_the_deal(book, state)) is None:
-            break
+    events = deal_once(book, state, chance)
+    if not book.about(q.VOID_DEAL):
+        return events
+    state = replay(events, state)
+    while rule := rule_voiding_the_deal(book, state):
         ending, state = score_round(book, state, voided_by(rule), chance)
-        dealt = deal_once(book, state, chance) if state.winners is None else []
-        events = [*events, *ending, *dealt]
-        if not dealt:
+        events += ending
+        if state.winners is not None:
             break
+        dealt = deal_once(book, state, chance)
+        events += dealt
+        state = replay(dealt, state)
     return events
 
 

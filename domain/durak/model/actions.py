@@ -171,7 +171,7 @@ def parse_actions(action: object) -> list[Action]:
     kind, cards, against, move = _parts(action)
     if not isinstance(kind, str) or kind not in ACTIONS:
         raise InvalidInput(f"{kind!a:.40} is not an action: use {', '.join(ACTIONS)}.")
-    if move is not None and (kind != HOUSE or not _is_move_name(move)):
+    if move is not None and (kind != HOUSE or not is_move_name(move)):
         raise InvalidInput(f"{move!a:.70} is not the name of a house move.")
     if kind != HOUSE and bool(cards) != ACTIONS[kind].has_card:  # its pack says if it has a card
         raise InvalidInput(f"{kind} {'takes no' if cards else 'needs a'} card.")
@@ -186,7 +186,7 @@ def parse_actions(action: object) -> list[Action]:
     ]
 
 
-def _is_move_name(text: object) -> bool:
+def is_move_name(text: object) -> bool:
     return isinstance(text, str) and re.fullmatch(MOVE_NAME, text) is not None
 
 
@@ -209,7 +209,7 @@ def _parts(action: object) -> tuple[object, Sequence[object], object, object]:
         return action.type, cards, action.against, action.move
     if isinstance(action, str):
         kind, *words = action.split() or [""]
-        if kind.lower() == HOUSE and words and _is_move_name(words[0].lower()):
+        if kind.lower() == HOUSE and words and is_move_name(words[0].lower()):
             return HOUSE, words[1:], None, words[0].lower()
         if len(words) == 3 and words[1].lower() == "against":
             return kind.lower(), words[:1], words[2], None

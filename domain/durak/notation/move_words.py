@@ -1,12 +1,11 @@
 """A line of moves, which is one bout."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
 from durak.errors import InvalidInput
-from durak.model.actions import HOUSE, MOVE_NAME, Action, parse_actions
+from durak.model.actions import HOUSE, Action, is_move_name, parse_actions
 from durak.model.cards import CARDS, UNKNOWN, Card
 from durak.model.options import CLAIM, Options
 from durak.notation.card_words import CardReader
@@ -69,7 +68,7 @@ def moves_in(
 
 
 def _house_move_name(line: int, words: Sequence[Word], text: str) -> str:
-    if not words or not re.fullmatch(MOVE_NAME, words[0].keyword):
+    if not words or not is_move_name(words[0].keyword):
         raise unreadable(line, f"Name the move after {HOUSE}, as in {HOUSE} swap-trump 6H.", text)
     return words[0].keyword
 

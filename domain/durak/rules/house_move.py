@@ -1,13 +1,12 @@
 """A move that a rule pack adds. It is two questions, which the pack's rules answer."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, TypeAlias
 
 from durak.errors import PackError
-from durak.model.actions import MOVE_NAME
+from durak.model.actions import is_move_name
 from durak.model.events import MoveCard
 from durak.rules.questions import Check, Code_co, Question, Sight
 
@@ -33,7 +32,7 @@ class HouseMove:
     def __init__(
         self, name: str, button: str, *, has_card: bool = False, out_of_turn: bool = False
     ) -> None:
-        if not isinstance(name, str) or not re.fullmatch(MOVE_NAME, name):
+        if not is_move_name(name):
             hint = "use 3 to 64 lower-case letters, digits and hyphens, starting with a letter"
             raise PackError(f"A move cannot be named {name!a:.70}: {hint}.")
         is_text = isinstance(button, str) and button.strip() and button.isprintable()

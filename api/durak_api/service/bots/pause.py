@@ -12,20 +12,21 @@ def pause_seconds(state: State, usual: float) -> float:
     if round is None:
         return 0
     people = [seat for seat in state.people if seat not in state.away and round.hands[seat]]
-    if not any(_may_throw_in(state, round, seat) or _may_object(state, round) for seat in people):
+    if not people or not (_may_throw_in(state, round, people) or _may_object(state, round)):
         return 0
     clock = state.setup.seconds_per_move
     return usual if clock is None else min(usual, clock * _SHARE_OF_THE_CLOCK)
 
 
-def _may_throw_in(state: State, round: Round, seat: int) -> bool:
+def _may_throw_in(state: State, round: Round, people: list[int]) -> bool:
     bout = round.bout
     if state.setup.rules.order != "open":
         return False
     if not bout.moves or bout.awaits_answer or bout.moves[-1].type == "attack_ended":
         return False  # the bot leads or defends, or all have had time to see the table
     book = book_of(state)
-    return seat in book.attackers(bout, round.out.seats) and seat not in book.passed(bout)
+    waiting = set(book.attackers(bout, round.out.seats)) - set(book.passed(bout))
+    return not waiting.isdisjoint(people)
 
 
 def _may_object(state: State, round: Round) -> bool:

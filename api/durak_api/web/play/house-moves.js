@@ -13,6 +13,9 @@ import { counted, joined, nameOf } from "../words.js";
  */
 export const isHouseMove = ({ type }) => type === "house";
 
+/** @param {Action} action */
+export const playsCard = (action) => "card" in action && !isHouseMove(action);
+
 /**
  * @param {Extract<Action, {type: "house"}>} action
  * @param {Game} view

@@ -9,7 +9,7 @@ import { settleAfterChange, settleAfterPress } from "../input/settle.js";
 import { linkTo } from "../links.js";
 import { hasCompanions, likelyMeant, sameRank, wayLabel, waysToPlay } from "../play/choices.js";
 import { Clock } from "../play/clock.js";
-import { isHouseMove } from "../play/house-moves.js";
+import { isHouseMove, playsCard } from "../play/house-moves.js";
 import { isOvertaken, resign, sendAction } from "../play/mover.js";
 import { Notice } from "../play/notice.js";
 import { rematchOffer } from "../play/rematch.js";
@@ -193,7 +193,7 @@ class LiveGame {
     }
     const send = (action) => () => this.#send(action, action.type === "end_attack");
     return this.#actions
-      .filter((action) => !action.card || isHouseMove(action))
+      .filter((action) => !playsCard(action))
       .map((action) =>
         button(actionLabel(action, view), send(action), isHouseMove(action) ? "plain" : "primary"),
       );
