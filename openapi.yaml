@@ -4874,10 +4874,11 @@ paths:
       tags:
       - Audit
       summary: Find where ended rounds were lost.
-      description: Once the pile is empty and two players remain, the position is solved. Open play and
-        rule packs cannot be solved exactly, and get `not_applicable`. Each move that turned a forced
-        win into a draw or loss, or a draw into a loss, is listed with a better one. The first call for
-        a round can take a second or two; the result is then cached.
+      description: Once the pile is empty and two players remain, the position is solved. In open play
+        the attacker is taken to act first whenever both could, and nobody is blamed for being beaten
+        to a card. Each move that turned a forced win into a draw or loss, or a draw into a loss, is listed
+        with a better one. A game under a rule pack gets `not_applicable`. The first call for a round
+        can take a second or two; the result is then cached.
       security: []
       parameters:
       - name: game_id
@@ -4905,6 +4906,16 @@ paths:
           default: 10
           minimum: 1
           maximum: 10
+      - name: revision
+        in: query
+        required: false
+        description: The newest revision of the rules that you understand. With 2 or more, the mistakes
+          in a game of revision 1 have `version_before` too.
+        schema:
+          type: integer
+          default: 1
+          minimum: 1
+          maximum: 2147483647
       responses:
         '200':
           description: A page of ended rounds.
@@ -4990,8 +5001,8 @@ paths:
                     title: Not applicable
                     status: 409
                     code: not_applicable
-                    detail: 'This game cannot be analysed: in open play the result can depend on who is
-                      quicker, and the solver takes turns.'
+                    detail: 'This game cannot be analysed: a rule pack may depend on things that the solver
+                      does not keep track of.'
         '410':
           description: The game is hidden (`game_hidden`).
           content:
@@ -6011,6 +6022,8 @@ components:
       - $ref: '#/components/schemas/ClaimTimeoutAction'
       - $ref: '#/components/schemas/ComeBackAction'
       - $ref: '#/components/schemas/AttackWithCards'
+      - $ref: '#/components/schemas/TransferWithCards'
+      - $ref: '#/components/schemas/ShowWithCards'
     ActionSignedData:
       description: The public part of `action_signed`.
       type: object
@@ -8303,6 +8316,12 @@ components:
           minimum: 1
           maximum: 2147483647
           description: The version of the move's event.
+        version_before:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: 'The version at which `better` could be played: before the move, its signature,
+            and any cards put down with it. In a game of revision 1, ask for it with `revision`.'
         seat:
           type: integer
           minimum: 0
@@ -8311,6 +8330,18 @@ components:
           $ref: '#/components/schemas/Action'
         better:
           $ref: '#/components/schemas/Action'
+        better_cards:
+          type: array
+          description: In open play, if several cards had to go down at once. Send them as `cards`, with
+            the `type` of `better`.
+          items:
+            type: string
+            pattern: ^(10|[2-9JQKA])[CDHS]$
+        wait:
+          type: boolean
+          description: 'In open play: the card should have waited for the defender''s answer. `better`
+            has the cards that went down before it or, if there were none, is `end_attack`, which cannot
+            be played until that answer.'
         before:
           type: string
           enum:
@@ -10128,6 +10159,45 @@ components:
       - card
       - type
       additionalProperties: false
+    ShowWithCards:
+      description: 'In open play: transfer by showing the first card and add the others, all or none.'
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+          - show
+        cards:
+          type: array
+          minItems: 1
+          maxItems: 52
+          items:
+            type: string
+            pattern: ^(10|[2-9TJQKAtjqka])([CDHScdhs]|[♣♦♥♠]️?)$
+            description: A card. `10H`, `10h`, `TH` and `10♥` mean the same.
+        expected_version:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: Act only if the game is at this version.
+        expected_bout:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: Act only in the bout with this number.
+        signature:
+          type: string
+          pattern: ^[0-9a-f]{128}$
+          description: Required of a seat that gave a key.
+        seen_version:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: The version that was signed. By default, `expected_version` or else the newest.
+      required:
+      - cards
+      - type
+      additionalProperties: false
     ShownCard:
       description: A trump that was shown to transfer this bout, and stayed in hand.
       type: object
@@ -10410,6 +10480,45 @@ components:
           description: The version that was signed. By default, `expected_version` or else the newest.
       required:
       - card
+      - type
+      additionalProperties: false
+    TransferWithCards:
+      description: 'In open play: transfer with the first card and add the others, all or none.'
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+          - transfer
+        cards:
+          type: array
+          minItems: 1
+          maxItems: 52
+          items:
+            type: string
+            pattern: ^(10|[2-9TJQKAtjqka])([CDHScdhs]|[♣♦♥♠]️?)$
+            description: A card. `10H`, `10h`, `TH` and `10♥` mean the same.
+        expected_version:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: Act only if the game is at this version.
+        expected_bout:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: Act only in the bout with this number.
+        signature:
+          type: string
+          pattern: ^[0-9a-f]{128}$
+          description: Required of a seat that gave a key.
+        seen_version:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: The version that was signed. By default, `expected_version` or else the newest.
+      required:
+      - cards
       - type
       additionalProperties: false
     TransferredData:

@@ -24,7 +24,7 @@ from durak.model.cards import HAND_SIZE, JUST, SAME_SUIT, CardSet, card_set, ord
 from durak.model.options import resolve_options
 from durak.model.state import Deal, new_bout, new_round
 from durak.rules import rulebook
-from durak.search.solver import cheapest_first
+from durak.search.choices import choices_of
 
 Array: TypeAlias = Any
 
@@ -78,7 +78,7 @@ class Table:
 
     def play_to_next_choice(self) -> bool:
         while not isinstance(self.turn, Outcome):
-            self.moves = cheapest_first(self.book, self.round, self.turn)
+            self.moves = choices_of(self.book, self.round, self.turn)
             if len(self.moves) > 1 and self.turn in self.choices:
                 return True
             self.play(self.moves[0] if len(self.moves) == 1 else self._steady_move())

@@ -4,6 +4,7 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
+from scripts.contract import example_pack
 from scripts.contract.calls import Calls, Examples, OperationExamples, running_app
 
 _WRITTEN_GAME = """\
@@ -25,9 +26,12 @@ def capture() -> Examples:
         _refuse_what_does_not_fit(calls)
     with (
         tempfile.TemporaryDirectory() as folder,
-        running_app(Path(folder, "example.db"), names="erasable") as app,
+        running_app(
+            Path(folder, "example.db"), names="erasable", rule_packs=example_pack.__name__
+        ) as app,
     ):
         _erase_a_name(Calls(app, examples))
+        _refuse_to_analyse_under_a_pack(Calls(app, examples))
     return examples
 
 
@@ -123,6 +127,11 @@ def _refuse_at_a_hosted_table(call: Calls) -> None:
     call.refused("rule_violation", url, token=host, method="DELETE")
 
 
+def _refuse_to_analyse_under_a_pack(call: Calls) -> None:
+    game = call("/v1/games", {"rules": {"packs": [example_pack.pack.name]}}, keep=False)
+    call.refused("not_applicable", f"/v1/games/{game['id']}/analysis")
+
+
 def _refuse_what_does_not_fit(call: Calls) -> None:
     call.refused("not_applicable", "/v1/games", {"rules": {"packs": ["spades"]}})
     call.refused("unauthorized", "/v1/games", {"hosted": True}, "keyring-unknown")
@@ -136,7 +145,6 @@ def _refuse_what_does_not_fit(call: Calls) -> None:
     call.refused("name_not_erasable", f"{url}/players/0/name", token=token, method="DELETE")
     call.refused("not_found", f"{url}/receipt?version=99")
     call.refused("round_not_ended", f"{url}/record?format=notation")
-    call.refused("not_applicable", f"{url}/analysis")
     call.refused("not_applicable", f"{url}/actions", {"type": "come_back"}, token)
     call.refused("not_applicable", f"{url}/players/0", token=token, method="DELETE")
     call.refused("not_applicable", f"{url}/start", token=token, method="POST")

@@ -58,6 +58,7 @@ def test_a_lead_that_throws_away_a_win_is_marked_with_a_better_one():
         "mistakes": [
             {
                 "version": 101,
+                "version_before": 100,
                 "seat": 0,
                 "played": {"type": "attack", "card": "6S"},
                 "better": {"type": "attack", "card": "AS"},
@@ -150,9 +151,3 @@ def test_at_a_larger_table_the_moves_of_the_last_two_players_are_judged():
     analysis = analyze_round(start, events)
     assert analysis["endgame_moves"] == sum(event["rule"] is None for event in last_two)
     assert analysis["judged_moves"] > 0
-
-
-def test_a_round_of_open_play_is_refused_with_the_reason():
-    _, start, events = first_round("classic", seed=0)
-    with pytest.raises(InvalidInput, match="in open play the result can depend on who is quicker"):
-        analyze_round(start, events)

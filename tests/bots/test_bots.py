@@ -10,12 +10,12 @@ from durak.bots import BOTS
 from durak.bots.features import Features
 from durak.bots.memory import possible_rounds, remember
 from durak.bots.weights import UNITS
-from durak.engine.play import advance
 from durak.engine.referee import book_of
 from durak.library.game import state_of
 from durak.model.actions import parse_action
 from durak.model.cards import JUST, card_set, ordered_deck
-from durak.search.solver import Solver, Value, two_remain
+from durak.search.choices import two_remain
+from durak.search.solver import Solver, Value
 from scripts.bot_strength import wins
 from tests.support.api import deal_of
 from tests.support.bounded import as_long_as
@@ -176,10 +176,14 @@ def test_the_expert_never_worsens_an_endgame_that_its_budget_can_solve(rules):
 
 @pytest.mark.bulk
 def test_search_over_possible_deals_overrules_judgment_within_the_budget(monkeypatch):
-    tried = []
-    monkeypatch.setattr(
-        "durak.search.solver.advance", lambda *arguments: tried.append(1) or advance(*arguments)
-    )
+    tried, search = [], Solver.wins_after
+
+    def counted(solver, *arguments):
+        before, won = solver.nodes_left, search(solver, *arguments)
+        tried.append(before - solver.nodes_left)
+        return won
+
+    monkeypatch.setattr(Solver, "wins_after", counted)
     judging, searching, overruled = make_bot("expert", nodes=0), make_bot("expert", nodes=3000), 0
     for seed in range(sized(4, full=12)):
         game = Game({"deck_size": 24}, seed=seed)
@@ -187,7 +191,7 @@ def test_search_over_possible_deals_overrules_judgment_within_the_budget(monkeyp
             if 2 <= len(state_of(game).round.pile) <= 4:
                 tried.clear()
                 overruled += choice(searching, game) != choice(judging, game)
-                assert len(tried) <= 3000
+                assert 0 < sum(tried) <= 3000 or len(game.legal_actions) == 1
     assert overruled
 
 

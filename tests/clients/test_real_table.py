@@ -9,8 +9,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from durak import InvalidInput, make_bot
+from durak import Action, InvalidInput, make_bot
 from durak_api import ApiError, Client, verify
+from durak_api.cli.terminal_game.typed_moves import typed_actions
 from scripts.harness.server import DURAK, clean_env
 from tests.clients.screen import Screen
 from tests.support.api import deal_of
@@ -48,6 +49,32 @@ def test_existing_bots_finish_an_open_game_unchanged(shared_server):
         ends = [threads.submit(seat.play, bot) for seat, bot in zip(seats, bots, strict=True)]
         assert {end.result(200)["status"] for end in ends} == {"finished"}
         assert verify(client.record(game)).valid
+
+
+@pytest.mark.parametrize(("revision", "table"), [(2, ["7S", "7D"]), (3, ["7S", "7D", "7C"])])
+def test_a_bot_that_signs_transfers_as_many_cards_as_one_signature_can_cover(
+    shared_server, revision, table
+):
+    position = {"hands": ["7S 8S 9S 10S", "7D 7C 8D"], "trump": "H"}
+    with Client(shared_server.url, revision=revision) as client, ThreadPoolExecutor(1) as thread:
+        rules = {"preset": "classic", "transfer": True}
+        game = client.create_game(rules, position=position, signatures=True)["id"]
+        leader, signer = client.join(game, "A"), client.join(game, "B", signing_key="01" * 32)
+        leader.act("attack 7S")
+        end = thread.submit(signer.play, lambda view, events: "transfer 7D 7C")
+        eventually(lambda: leader.view()["round"]["turn"] == 0)
+        assert [pair["attack"] for pair in leader.view()["round"]["table"]] == table
+        leader.act("resign")
+        assert end.result(60)["winners"] == [1]
+
+
+def test_the_servers_expert_leads_a_pair_that_cannot_be_passed_back(client):
+    position = {"hands": ["KC KH JS", "KS JC 9D"], "trump": "D"}
+    game = client.create_game({"preset": "classic", "transfer": True}, position=position)["id"]
+    client.add_bot(game, "expert")
+    person = client.join(game, "B")
+    eventually(lambda: person.view()["round"]["table"])
+    assert {pair["attack"] for pair in person.view()["round"]["table"]} == {"KC", "KH"}
 
 
 def test_a_card_without_its_attack_beats_the_first_that_it_can(client):
@@ -139,5 +166,9 @@ def test_a_person_shows_a_trump_and_chooses_which_attack_to_beat(client, shared_
     assert "transfers by showing 7♥" in told and "beats 7♦ with 9♦" in told
     shown = durak("replay", tmp_path / "game.json", "--at", 14).output
     assert "Table: 7♠  7♦/9♦  7♣/8♥" in shown and "Shown: 7♥" in shown
-    refused = durak("replay", tmp_path / "game.json", "--analyze")
-    assert (refused.exit_code, "who is quicker" in refused.output) == (2, True)
+
+
+def test_two_typed_cards_of_the_attacks_rank_are_one_transfer():
+    legal = [Action("transfer", "7D"), Action("transfer", "7C"), Action("defend", "8S", "7S")]
+    assert typed_actions("7d 7c", legal, True, input) == [("transfer", "7D"), ("attack", "7C")]
+    assert typed_actions("8s 7s", legal, True, input) == legal[2:]

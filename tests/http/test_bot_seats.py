@@ -120,9 +120,8 @@ def test_slow_moves_use_up_the_budget_by_their_time():
 
 
 @on_one_store
-def test_analysis_covers_only_ended_rounds_in_turn_order_and_is_cached(start_api):
+def test_analysis_covers_only_ended_rounds_and_is_cached(start_api):
     api = start_api(rate_limit=True, analysis_limit="1/hour")
-    problem(api.table(rules={"order": "open"}).get("/analysis"), 409, "not_applicable")
     table = api.table(rules={"deck_size": 24}, deals=[{"dealer": 0, "deck": ordered_deck(24)}])
     table.play(until=lambda view: view["round"]["pile_count"] == 0)
     assert table.read("/analysis") == {"rounds": [], "rounds_ended": 0}
@@ -132,6 +131,11 @@ def test_analysis_covers_only_ended_rounds_in_turn_order_and_is_cached(start_api
     for mistake in first["rounds"][0]["mistakes"]:
         legal = table.view(mistake["seat"], version=mistake["version"] - 1)["you"]["legal_actions"]
         assert mistake["better"] in legal and mistake["better"] != mistake["played"]
+        assert "version_before" not in mistake  # the first revision's replies are closed
+    asked = table.read("/analysis", revision=2)["rounds"][0]["mistakes"]
+    assert asked == [
+        {**each, "version_before": each["version"] - 1} for each in first["rounds"][0]["mistakes"]
+    ]
     assert table.read("/analysis") == first  # no new work, so the limit is not touched
     table.act(0, "resign")
     problem(table.get("/analysis"), 429, "rate_limited")

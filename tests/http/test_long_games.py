@@ -188,7 +188,8 @@ def test_a_round_that_has_left_memory_is_analysed_whole(start_api, db):
     end = [event.type for event in log].index("round_ended") + 1
     table = stored_table(start_api(cache_events=100), db, game)
     expected = analyze_round(replay(log[:3]), log[3:end])
-    assert expected["endgame_moves"] and table.read("/analysis", limit=1)["rounds"] == [expected]
+    assert expected["endgame_moves"]
+    assert table.read("/analysis", limit=1, revision=2)["rounds"] == [expected]
 
 
 @on_one_store

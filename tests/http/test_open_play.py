@@ -208,11 +208,7 @@ def test_a_claim_against_a_late_thrower_only_passes_for_them(api):
 
 
 @on_one_store
-def test_analysis_is_refused_in_open_play_with_the_reason_and_offered_at_a_larger_table(api):
-    refused = problem(
-        api.table(rules={"preset": "classic"}).get("/analysis"), 409, "not_applicable"
-    )
-    assert "who is quicker" in refused["detail"]
+def test_analysis_is_offered_at_a_larger_table(api):
     table = api.table(rules={"players": 3, "deck_size": 24, "points_to_win": 1})
     table.play()
     events = table.events()

@@ -115,7 +115,7 @@ def test_the_solve_command_reads_a_request_or_a_bare_position(content, tmp_path)
 @pytest.mark.parametrize(
     ("content", "exit_code", "said"),
     [
-        ({"rules": "classic", **POSITION}, 1, "unknown, since in open play"),
+        ({"hands": ["6C", "7C", "8C"], "trump": "H"}, 1, "unknown, since more than two"),
         ({**POSITION, "atacker": 1}, 2, "'atacker' is no part of a position"),
         ({**PUZZLE, "rule": "basic"}, 2, "'rule' is no part of a request"),
         ({**POSITION, "rules": 3}, 2, "name of a preset"),

@@ -151,7 +151,6 @@ def test_what_cannot_be_solved_is_unknown_with_the_reason(write_pack):
     ended = Game.from_position(**FOUR_CARDS)
     ended.play("resign")
     for reason, game, nodes in [
-        ("open play", Game.from_position("classic", **FOUR_CARDS), 1000),
         ("rule pack", Game.from_position(**FOUR_CARDS, packs=["spades"]), 1000),
         ("more than two", Game.from_position(hands=["6C", "7C", "8C"], trump="H"), 1000),
         ("more than 50 nodes", Game(seed=1), 50),

@@ -150,7 +150,7 @@ def test_a_defense_that_names_its_attack_is_still_a_pair():
 @pytest.mark.parametrize(
     ("action", "cause"),
     [
-        ("defend 8D 9D", "only an attack may have several"),
+        ("defend 8D 9D", "only an attack or transfer may have several"),
         ("attack 8D against 7D", "only a defense"),
         ("defend 8D against 1X", "not a card"),
         ({"type": "attack", "card": "8D", "cards": ["8C"]}, "either a card, or a list"),

@@ -24,6 +24,7 @@ from tests.support.records import record
 from tests.support.sizes import sized
 
 NEXT = CATALOGUE.newest_revision + 1
+RETIRED = ["signed-transfer-has-one-card"]  # in force at no table of the newest revision
 RULE_SETS = [
     *({"preset": name, "points_to_win": 2} for name in PRESETS),
     {"defense": "any_suit", "points_to_win": 1},
@@ -78,7 +79,7 @@ def test_correcting_one_rule_with_the_same_code_changes_no_rule_set_or_example(r
         assert [(r.id, r.code) for r in after.rules] == [(r.id, r.code) for r in before.rules]
         in_force = rule_id in {rule.id for rule in before.rules}
         assert after.revision == (NEXT if in_force else before.revision)
-    for example in (example for rule in later.values() for example in rule.examples):
+    for example in (e for rule in later.values() if rule.id not in RETIRED for e in rule.examples):
         assert mismatches(example, later.rulebook(options_of(example), NEXT)) == {}
 
 

@@ -24,8 +24,8 @@ class Http(httpx.Client):
     def __init__(self, url, **options):
         super().__init__(base_url=url, timeout=120, verify=False, trust_env=False, **options)
 
-    def create(self, **body):
-        reply = self.post("/v1/games", json=body)
+    def create(self, revision=None, **body):
+        reply = self.post("/v1/games", json=body, params=revision and {"revision": revision})
         assert reply.status_code == 201, reply.text
         return Table(self, reply.json())
 

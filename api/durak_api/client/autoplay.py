@@ -16,6 +16,7 @@ from durak.model.actions import (
 from durak.model.events import ROUND_OPENINGS
 from durak.model.wire import EventJson
 from durak.rules.chapters.leaving import TIMEOUT_RULE
+from durak.rules.chapters.signing import SINGLE_TRANSFER_RULE
 from durak_api.client.connection import ApiError
 from durak_api.client.seat_connection import SeatConnection
 
@@ -26,6 +27,8 @@ _NOT_AWAY_NOW = ("only-away-player-comes-back", "game-must-not-be-over")
 class _Choice(NamedTuple):
     """One that missed the deadline is kept. A table with nobody else at it waits for the seat, so
     a bot that is slower than the clock would otherwise be asked the same question for ever.
+
+    So is the first card of a transfer whose cards cannot all be signed at once.
     """
 
     view: View
@@ -55,7 +58,7 @@ def is_too_late_to_come_back(error: ApiError) -> bool:
 def play_to_the_end(seat: SeatConnection, bot: Bot, claim_timeouts: bool, auto_pass: bool) -> View:
     view = seat.view()
     cursor, this_round = seat.cursor(), list[EventJson]()
-    late: _Choice | None = None
+    kept: _Choice | None = None
 
     def take_in(events: list[EventJson]) -> None:
         for event in events:
@@ -78,19 +81,22 @@ def play_to_the_end(seat: SeatConnection, bot: Bot, claim_timeouts: bool, auto_p
                 chosen = [Action(CLAIM_TIMEOUT)]
             elif auto_pass and can_only_pass(view):
                 chosen = legal
-            elif late is not None and late.is_for(view):
-                chosen = late.actions
+            elif kept is not None and kept.is_for(view):
+                chosen = kept.actions
             else:
                 chosen = parse_actions(bot(view, tuple(this_round)))
-            late = None
+            kept = None
             try:
                 reply = seat.act([_aimed(each, legal) for each in chosen], cursor.version)
             except ApiError as error:
+                if error.rule == SINGLE_TRANSFER_RULE:
+                    kept = _Choice(view, chosen[:1])
+                    continue
                 put_off = not has_turn and error.rule == TIMEOUT_RULE  # as by an outage
                 if error.code != "stale_version" and not put_off:
                     raise
                 choice, view = _Choice(view, chosen), seat.view()
-                late = choice if is_away(view) else None
+                kept = choice if is_away(view) else None
             else:
                 cursor.advance(reply["events"])
                 take_in(reply["events"])

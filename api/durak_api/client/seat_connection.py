@@ -77,7 +77,7 @@ class SeatConnection:
             # If the host starts meanwhile, the action must not land on whoever gets this number.
             version = waiting_at if version is None else min(version, waiting_at)
         expected = {"expected_version": version, "expected_bout": bout}
-        body = actions_json(actions) | {k: v for k, v in expected.items() if v is not None}
+        body = {**actions_json(actions), **{k: v for k, v in expected.items() if v is not None}}
         if self._signer is not None:
             body |= self._signer.proof(actions, version, bout)
         path = f"{self.path}/actions"

@@ -1,6 +1,7 @@
 // The server's endgame analysis, for a replay.
 
 import { chip } from "./cards.js";
+import { el } from "./dom.js";
 import { t, tn } from "./i18n/translate.js";
 
 /** Yields each ended round's analysis. Small pages, since solving a round can take seconds. */
@@ -16,8 +17,8 @@ export async function* analysedRounds(client, id) {
   }
 }
 
-export function tellMistake({ better, before, after }) {
-  const card = better.card && chip(better.card);
+export function tellMistake({ better, better_cards: cards, wait, before, after }) {
+  const card = better.card && el("span", ...(cards ?? [better.card]).map((each) => chip(each)));
   const changes = {
     "win draw": t("This turned a win into a draw."),
     "win loss": t("This turned a win into a loss."),
@@ -31,5 +32,7 @@ export function tellMistake({ better, before, after }) {
     take: t("Better: taking"),
     end_attack: t("Better: ending the attack"),
   };
-  return [changes[`${before} ${after}`], " ", advice[better.type]];
+  const change = changes[`${before} ${after}`];
+  if (wait) return [change, " ", t("Better: keeping this card until the defender has answered")];
+  return [change, " ", advice[better.type]];
 }

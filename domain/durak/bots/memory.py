@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import islice, permutations
 from typing import NamedTuple
 
 from durak.bots.seat import to_move
@@ -13,6 +13,7 @@ from durak.model.cards import (
     JUST,
     NO_CARD,
     SAME_SUIT,
+    UNKNOWN,
     CardSet,
     card_set,
     cards_in,
@@ -133,15 +134,20 @@ def possible_rounds(memory: Memory, most: int, rng: random.Random) -> list[Round
     for pile in rng.sample(piles, min(most, len(piles))):
         hands = list(memory.known)
         hands[rival] |= memory.unseen & ~card_set(pile)
-        rounds.append(
-            Round(
-                memory.deal,
-                tuple(hands),
-                pile + bottom,
-                memory.bout,
-                memory.discard,
-                memory.tally,
-                memory.out,
-            )
-        )
+        rounds.append(_round_with(memory, hands, pile + bottom))
     return rounds
+
+
+def some_round(memory: Memory) -> Round:
+    """Any position with the seat's own hand, the table, and the right number of cards elsewhere."""
+    unseen = iter(cards_in(memory.unseen))
+    hands = [
+        known | card_set(islice(unseen, max(count - size_of(known), 0)))
+        for known, count in zip(memory.known, memory.card_counts, strict=True)
+    ]
+    return _round_with(memory, hands, (UNKNOWN,) * memory.pile_count)
+
+
+def _round_with(memory: Memory, hands: Sequence[CardSet], pile: e.Cards) -> Round:
+    discard, tally, out = memory.discard, memory.tally, memory.out
+    return Round(memory.deal, tuple(hands), pile, memory.bout, discard, tally, out)

@@ -37,14 +37,20 @@ def voided_by(rule: str) -> Outcome:
     return Outcome(rule, durak=None, losers=(), scorers=(), voided=True)
 
 
-def _sight(book: Rulebook, round: Round, seat: int, against: Card | None = None) -> Sight:
+def _sight(
+    book: Rulebook,
+    round: Round,
+    seat: int,
+    against: Card | None = None,
+    hand: CardSet | None = None,
+) -> Sight:
     bout = round.bout
     if against is None:
         against = bout.unbeaten[0] if bout.unbeaten else _NO_ATTACK
     return Sight(
         book,
         seat,
-        round.hands[seat],
+        round.hands[seat] if hand is None else hand,
         bout,
         round.deal.trumps,
         round.card_counts(),
@@ -57,16 +63,21 @@ def _sight(book: Rulebook, round: Round, seat: int, against: Card | None = None)
     )
 
 
-def legal_moves(book: Rulebook, round: Round, seat: int) -> tuple[Action, ...]:
-    """The built-in moves of a seat that may move now: what every restriction allows."""
-    sight = _sight(book, round, seat)
+def legal_moves(
+    book: Rulebook, round: Round, seat: int, hand: CardSet | None = None
+) -> tuple[Action, ...]:
+    """The built-in moves of a seat that may move now: what every restriction allows.
+
+    With `hand`, those that it would have if its cards, as many as it holds, were among these.
+    """
+    sight = _sight(book, round, seat, None, hand)
     moves: tuple[Action, ...] = ()
     for first_check, group in book.move_checks:
         if not (allowed_at_first := first_check(sight)):
             continue
         for kind, checks in group:
             if book.is_open and kind == DEFEND:
-                moves += tuple(_aimed_defenses(book, round, seat))
+                moves += tuple(_aimed_defenses(book, round, seat, hand))
                 continue
             allowed = allowed_at_first
             for check in checks:
@@ -82,9 +93,11 @@ def legal_house_moves(book: Rulebook, round: Round, seat: int, move: HouseMove) 
     return legal_uses(book, _sight(book, round, seat), move)
 
 
-def _aimed_defenses(book: Rulebook, round: Round, seat: int) -> Iterator[Action]:
+def _aimed_defenses(
+    book: Rulebook, round: Round, seat: int, hand: CardSet | None
+) -> Iterator[Action]:
     for attack in round.bout.unbeaten:
-        sight, allowed = _sight(book, round, seat, attack), ANY_CARD
+        sight, allowed = _sight(book, round, seat, attack, hand), ANY_CARD
         for rule in book.about(q.DEFEND):
             allowed = allowed and allowed & rule.code(sight)
         yield from (Action(DEFEND, card, attack) for card in cards_in(allowed))

@@ -10,6 +10,7 @@ from durak.errors import InvalidInput, Refusal
 from durak.model import events as e
 from durak.model.actions import (
     ANY_MOVE,
+    ATTACK,
     CLAIM_TIMEOUT,
     COME_BACK,
     END_ATTACK,
@@ -182,6 +183,7 @@ class Referee:
             is_signed=signed is not None,
             is_genuine=signed is not None and signed.is_genuine,
             unseen=() if signed is None else signed.unseen,
+            adds_to_transfer=bool(command.further) and command.action.type != ATTACK,
         )
         for rule in self.book.about(q.SIGNATURE):
             if not rule.code(signing):

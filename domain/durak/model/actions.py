@@ -4,7 +4,7 @@ import builtins
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple, NotRequired, TypedDict, TypeVar
+from typing import Generic, NamedTuple, NotRequired, TypedDict, TypeVar
 
 from durak.errors import InvalidInput
 from durak.model import events as e
@@ -28,6 +28,7 @@ class ActionJson(TypedDict):
     type: str
     move: NotRequired[str]
     card: NotRequired[str]
+    cards: NotRequired[list[str]]  # in place of `card`, in a request for several at once
     against: NotRequired[str]
 
 
@@ -154,6 +155,7 @@ _OTHER_ACTIONS: tuple[ActionKind[e.ActionEvent], ...] = (
 MOVES = {kind.type: kind for kind in _MOVES}
 ACTIONS = {kind.type: kind for kind in (*_MOVES, *_OTHER_ACTIONS)}
 ANY_MOVE = (*MOVES, HOUSE)
+SEVERAL_CARDS = (ATTACK, TRANSFER, SHOW)  # each card after the first is added as an attack
 CARD_MOVES = tuple(kind.type for kind in _MOVES if kind.has_card)
 ACTION_OF_EVENT = {e.type_of(kind.event_class): kind.type for kind in ACTIONS.values()}
 
@@ -167,7 +169,7 @@ def parse_action(action: object) -> Action:
 
 
 def parse_actions(action: object) -> list[Action]:
-    """The same, where an attack may have several cards: `"attack JC JH"`, or a list of `cards`."""
+    """The same, for a move with several cards: `"attack JC JH"`, or a list of `cards`."""
     kind, cards, against, move = _parts(action)
     if not isinstance(kind, str) or kind not in ACTIONS:
         raise InvalidInput(f"{kind!a:.40} is not an action: use {', '.join(ACTIONS)}.")
@@ -175,26 +177,27 @@ def parse_actions(action: object) -> list[Action]:
         raise InvalidInput(f"{move!a:.70} is not the name of a house move.")
     if kind != HOUSE and bool(cards) != ACTIONS[kind].has_card:  # its pack says if it has a card
         raise InvalidInput(f"{kind} {'takes no' if cards else 'needs a'} card.")
-    if len(cards) > 1 and kind != ATTACK:
-        raise InvalidInput(f"{kind} takes one card: only an attack may have several.")
+    if len(cards) > 1 and kind not in SEVERAL_CARDS:
+        raise InvalidInput(f"{kind} takes one card: only an attack or transfer may have several.")
     if against is not None and kind != DEFEND:
         raise InvalidInput(f"{kind} is not played against a card: only a defense is.")
     aim = None if against is None else parse_card(against)
     name = None if move is None else str(move)
-    return [Action(kind, card, aim, name) for card in map(parse_card, cards)] or [
-        Action(kind, move=name)
-    ]
+    if not cards:
+        return [Action(kind, move=name)]
+    first, *further = map(parse_card, cards)
+    return [Action(kind, first, aim, name), *(Action(ATTACK, card) for card in further)]
 
 
 def is_move_name(text: object) -> bool:
     return isinstance(text, str) and re.fullmatch(MOVE_NAME, text) is not None
 
 
-def actions_json(actions: Sequence[Action]) -> dict[str, Any]:
+def actions_json(actions: Sequence[Action]) -> ActionJson:
     """The body of a request for what `parse_actions` gave."""
     if len(actions) > 1:
-        return {"type": ATTACK, "cards": [action.card for action in actions]}
-    return {**actions[0].to_json()}
+        return {"type": actions[0].type, "cards": [str(action.card) for action in actions]}
+    return actions[0].to_json()
 
 
 def actions_text(actions: Sequence[Action]) -> str:

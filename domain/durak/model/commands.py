@@ -75,7 +75,7 @@ class Act(NamedTuple):
     seat: int
     action: Action
     waited_ms: int = 0  # since the last event
-    further: tuple[Action, ...] = ()  # more attacks to follow at once: all are made, or none
+    further: tuple[Action, ...] = ()  # attacks to follow at once: all are made, or none
     by_stand_in: bool = False  # the bot's move for a player who has left or is away
     signed: Signed | None = None
 

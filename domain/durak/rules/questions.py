@@ -92,6 +92,7 @@ class Signing(NamedTuple):
     is_signed: bool
     is_genuine: bool
     unseen: tuple[Event, ...]  # since the version that was signed
+    adds_to_transfer: bool = False  # the action is a transfer with further cards
 
 
 SIGNATURE: Question[Callable[[Signing], bool]] = Question("signature", "restriction")

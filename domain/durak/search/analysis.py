@@ -1,17 +1,16 @@
 """Where an ended round was thrown away, once the pile was empty and two players remained."""
 
-from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple, TypedDict
+from collections.abc import Sequence
+from typing import Literal, NotRequired, TypedDict
 
-from durak.engine.play import legal_moves
 from durak.engine.referee import book_of, built_in_book
 from durak.errors import InvalidInput
 from durak.model import events as e
-from durak.model.actions import Action, ActionJson, move_in
-from durak.model.evolve import evolve
-from durak.model.options import SELF_RUNNING_SINCE_REVISION
-from durak.model.state import Round, State
-from durak.search.solver import Solver, Value, two_remain, why_not_exact
+from durak.model.actions import END_ATTACK, Action, ActionJson
+from durak.model.state import State
+from durak.search.choices import WAIT, choices_of
+from durak.search.endgame_moves import Played, endgame_moves
+from durak.search.solver import Solution, Solver, Value, why_not_exact
 
 DEFAULT_NODES = 150_000
 
@@ -20,9 +19,12 @@ class Mistake(TypedDict):
     """A move that made the result of perfect play worse for the seat that played it."""
 
     version: int
+    version_before: int  # at which `better` could be played
     seat: int
     played: ActionJson
     better: ActionJson
+    better_cards: NotRequired[list[str]]  # if several must go down at once, starting with its card
+    wait: NotRequired[bool]  # the card that was played should have waited for the answer
     before: Literal["win", "draw"]
     after: Literal["draw", "loss"]
 
@@ -35,13 +37,6 @@ class RoundAnalysis(TypedDict):
     endgame_moves: int
     judged_moves: int
     mistakes: list[Mistake]
-
-
-class _Played(NamedTuple):
-    version: int
-    round: Round
-    seat: int
-    move: Action
 
 
 def require_exact(state: State) -> None:
@@ -65,30 +60,26 @@ def analyze_round(
     endings = [event for event in events if event.type == "round_ended"]
     if len(endings) != 1:
         raise InvalidInput("Analysis needs the events of exactly one round that has ended.")
-    endgame = list(_endgame_moves(start, events))
+    endgame = endgame_moves(book, start, events)
     mistakes: list[Mistake] = []
     unjudged = 0
     # Late positions are the cheapest, and what they prove is reused for the earlier ones.
-    for version, round, seat, move in reversed(endgame):
-        if len(legal_moves(book, round, seat)) == 1:
+    for played in reversed(endgame):
+        round, seat = played.round, played.seat
+        if len(choices_of(book, round, seat)) == 1:
             continue
-        after = solver.value_of(round, seat, move)
+        after = solver.value_of(round, seat, played.move)
         if after is Value.WIN:
             continue
         best = solver.solve(round, seat)
         if after is None or best is None:
             unjudged += 1
         elif best.value > after:
-            mistakes.append(
-                {
-                    "version": version,
-                    "seat": seat,
-                    "played": move.to_json(),
-                    "better": best.move.to_json(),
-                    "before": "win" if best.value is Value.WIN else "draw",
-                    "after": "draw" if after is Value.DRAW else "loss",
-                }
-            )
+            added = solver.cards_to_add(round, seat, best.move)
+            if added is None:
+                unjudged += 1
+            else:
+                mistakes.append(_mistake(played, after, best, added))
     return {
         "round": endings[0].round,
         "complete": not unjudged,
@@ -98,22 +89,19 @@ def analyze_round(
     }
 
 
-def _endgame_moves(state: State, events: Sequence[e.Event]) -> Iterator[_Played]:
-    for event in events:
-        round = state.open_round
-        state = evolve(state, event)
-        if (
-            round is not None
-            and not round.pile
-            and two_remain(round)
-            and isinstance(event, e.MoveEvent)
-            and not _was_made_for_player(state, event)
-        ):
-            yield _Played(state.version, round, event.seat, move_in(event))
-
-
-def _was_made_for_player(state: State, move: e.MoveEvent) -> bool:
-    """A stand-in's move, or the pass of a late seat, is no mistake of the player's."""
-    if state.setup.rules_revision < SELF_RUNNING_SINCE_REVISION:  # they keep their analysis
-        return False
-    return state.has_stand_in(move.seat) or move.rule is not None
+def _mistake(played: Played, after: Value, best: Solution, added: Sequence[Action]) -> Mistake:
+    better = [move for move in (*played.earlier, best.move, *added) if move is not WAIT]
+    mistake: Mistake = {
+        "version": played.version,
+        "version_before": played.version_before,
+        "seat": played.seat,
+        "played": played.move.to_json(),
+        "better": (better[0] if better else Action(END_ATTACK)).to_json(),
+        "before": "win" if best.value is Value.WIN else "draw",
+        "after": "draw" if after is Value.DRAW else "loss",
+    }
+    if len(better) > 1:
+        mistake["better_cards"] = [str(move.card) for move in better]
+    if best.move is WAIT:
+        mistake["wait"] = True
+    return mistake

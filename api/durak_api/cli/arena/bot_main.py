@@ -15,7 +15,7 @@ from functools import reduce
 from pathlib import Path
 
 from durak import Bot, InvalidInput
-from durak.model.actions import parse_actions
+from durak.model.actions import actions_text, parse_actions
 
 LOADING_SECONDS = 60
 _GRACE_SECONDS = 5
@@ -46,8 +46,7 @@ def _answer(bot: Bot, question: bytes) -> dict[str, str]:
     except BaseException as error:
         return {"fault": f"raised {_describe(error)}"}
     try:
-        first, *further = parse_actions(chosen)
-        return {"action": " ".join([str(first), *(str(action.card) for action in further)])}
+        return {"action": actions_text(parse_actions(chosen))}
     except InvalidInput as error:
         return {"fault": f"returned no action: {error}"}
 

@@ -4,12 +4,12 @@ from typing import Any
 import click
 from rich.text import Text
 
-from durak import Game, InvalidInput, Solved, solve
+from durak import Action, Game, InvalidInput, Solved
 from durak.engine.views import all_cards
 from durak.library.event_log import Log
 from durak.library.game import resume, state_of
 from durak.library.seeds import chance_from
-from durak.library.solving import DEFAULT_NODES
+from durak.library.solving import DEFAULT_NODES, solve_with_added_cards
 from durak.notation.checking import stopping_state
 from durak.notation.words import MAX_BYTES
 from durak.packs import Pack
@@ -38,12 +38,12 @@ def command(source: str, nodes: int, wants_json: bool, rule_packs: tuple[str, ..
     """
     with one_line_errors(exit_code=2):
         game = _game_in(text_at(source), load_rule_packs(rule_packs))
-        solved = solve(game, nodes=nodes)
+        solved, added = solve_with_added_cards(game, nodes)
         if wants_json:
             moves = [move.to_json() for move in solved.best_moves]
             click.echo(json.dumps({**solved._asdict(), "best_moves": moves}))
         else:
-            _tell(game, solved)
+            _tell(game, solved, added)
     if solved.value == "unknown":
         raise SystemExit(1)
 
@@ -76,7 +76,7 @@ def _game_of(given: Any, packs: list[Pack]) -> Game:
     return Game(rules, seed=0, position=given["position"], packs=packs)
 
 
-def _tell(game: Game, solved: Solved) -> None:
+def _tell(game: Game, solved: Solved, added: list[Action]) -> None:
     painter, view, round = Painter(), game.view(), state_of(game).round
     if round is not None:
         view["revealed"] = all_cards(round)
@@ -86,3 +86,6 @@ def _tell(game: Game, solved: Solved) -> None:
         return
     painter.say("Value: ", (solved.value, "bold"), f" for seat {solved.seat}")
     painter.say("Best: ", Text(", ").join(painter.action(m.to_json()) for m in solved.best_moves))
+    if added:
+        cards = (str(move.card) for move in (solved.best_moves[0], *added))
+        painter.say("Put down together: ", painter.cards(cards))

@@ -10,6 +10,7 @@ from durak.model.actions import (
     END_ATTACK,
     HOUSE,
     TAKE,
+    TRANSFER,
     Action,
     parse_actions,
 )
@@ -22,7 +23,7 @@ _LINKING_WORDS = ("on", "against")
 def typed_actions(
     typed: str, legal: Sequence[Action], defending: bool, ask: Callable[[str], str]
 ) -> list[Action]:
-    """One action or several attacks, or none if a question that it had to ask got no answer.
+    """One action with any further cards, or none if a question that it had to ask got no answer.
 
     An unplayable card is returned all the same, so that the server can name the rule.
     """
@@ -35,6 +36,8 @@ def typed_actions(
         return parse_actions(_SHORT.get(typed, typed))
     if not defending:
         return [Action(ATTACK, card) for card in (first, *rest)]
+    if rest and all(Action(TRANSFER, card) in legal for card in (first, *rest)):
+        return parse_actions({"type": TRANSFER, "cards": [first, *rest]})
     if len(rest) > 1:
         raise InvalidInput("A defense is one card, and perhaps the attack that it beats.")
     if rest:

@@ -2,6 +2,7 @@
 
 from flask import Response
 
+from durak.search.analysis import RoundAnalysis
 from durak_api.http.operation import Call, Routes
 from durak_api.http.replies import json_reply
 from durak_api.http.schemas import audit, notation, requests
@@ -72,15 +73,22 @@ def list_keys(call: Call) -> Response:
 def get_analysis(call: Call) -> Response:
     """Find where ended rounds were lost.
 
-    Once the pile is empty and two players remain, the position is solved. Open play and rule packs
-    cannot be solved exactly, and get `not_applicable`.
-    Each move that turned a forced win into a draw
-    or loss, or a draw into a loss, is listed with a better one. The first call for a round can
-    take a second or two; the result is then cached.
+    Once the pile is empty and two players remain, the position is solved. In open play the attacker
+    is taken to act first whenever both could, and nobody is blamed for being beaten to a card. Each
+    move that turned a forced win into a draw or loss, or a draw into a loss, is listed with a
+    better one. A game under a rule pack gets `not_applicable`. The first call for a round can take
+    a second or two; the result is then cached.
     """
-    after, limit = call.query["after"], call.query["limit"]
-    return json_reply(
-        call.service.analyst.page(
-            call.game.history, after, limit, lambda: call.limits.count("analysis", call.client)
-        )
+    history, after, limit = call.game.history, call.query["after"], call.query["limit"]
+    page = call.service.analyst.page(
+        history, after, limit, lambda: call.limits.count("analysis", call.client)
     )
+    if max(call.query["revision"], history.state.setup.rules_revision) == 1:
+        page["rounds"] = [*map(_in_revision_1, page["rounds"])]
+    return json_reply(page)
+
+
+def _in_revision_1(round: RoundAnalysis) -> dict[str, object]:
+    """Its clients refuse a field that they do not know."""
+    mistakes = [{k: v for k, v in m.items() if k != "version_before"} for m in round["mistakes"]]
+    return {**round, "mistakes": mistakes}

@@ -46,9 +46,27 @@ class Mistake(Schema):
     """A move that made the mover's result worse, against best play."""
 
     version = f.integer("The version of the move's event.", 1)
+    version_before = f.integer(
+        "The version at which `better` could be played: before the move, its signature, and any "
+        "cards put down with it. In a game of revision 1, ask for it with `revision`.",
+        1,
+        required=False,
+    )
     seat = f.seat()
     played = f.Union(ACTION.title, ACTION.members, required=True)
     better = f.Union(ACTION.title, ACTION.members, required=True)
+    better_cards = f.many(
+        f.card(),
+        description="In open play, if several cards had to go down at once. Send them as `cards`, "
+        "with the `type` of `better`.",
+        required=False,
+    )
+    wait = f.flag(
+        "In open play: the card should have waited for the defender's answer. `better` has the "
+        "cards that went down before it or, if there were none, is `end_attack`, which cannot be "
+        "played until that answer.",
+        required=False,
+    )
     before = f.choice(["win", "draw"], "What the mover could force before the move.")
     after = f.choice(["draw", "loss"], "And after it.")
 

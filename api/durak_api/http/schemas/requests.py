@@ -9,7 +9,17 @@ from typing import Any
 from marshmallow import validate
 
 from durak.bots import BOTS
-from durak.model.actions import ACTIONS, ATTACK, DEFEND, HOUSE, MOVE_NAME, ActionKind
+from durak.model.actions import (
+    ACTIONS,
+    ATTACK,
+    DEFEND,
+    HOUSE,
+    MOVE_NAME,
+    SEVERAL_CARDS,
+    SHOW,
+    TRANSFER,
+    ActionKind,
+)
 from durak.model.cards import CARDS
 from durak.model.options import ON_TIMEOUT, PRESETS
 from durak.rules import CATALOGUE
@@ -203,17 +213,26 @@ def _listed_action(kind: ActionKind[Any]) -> Any:
 class _ActionRequest(f.Union):
     def choose(self, value: Mapping[str, Any]) -> str:
         kind = ACTION.choose(value)
-        return "several" if kind == ATTACK and "cards" in value else kind
+        return f"{kind} cards" if kind in SEVERAL_CARDS and "cards" in value else kind
 
 
 ACTION = f.Union("Action", {name: _listed_action(kind) for name, kind in ACTIONS.items()})
-_SEVERAL = _action(
-    "AttackWithCards",
-    ACTIONS[ATTACK],
-    "Make several attacks in order, all or none. Legal actions list only single cards.",
-    cards=f.many(f.card_in(), validate=validate.Length(1, len(CARDS))),
+_WITH_CARDS = {
+    ATTACK: "Make several attacks in order, all or none. Legal actions list only single cards.",
+    TRANSFER: "In open play: transfer with the first card and add the others, all or none.",
+    SHOW: "In open play: transfer by showing the first card and add the others, all or none.",
+}
+
+
+def _action_with_cards(kind: str) -> Any:
+    cards = f.many(f.card_in(), validate=validate.Length(1, len(CARDS)))
+    return _action(f"{kind.title()}WithCards", ACTIONS[kind], _WITH_CARDS[kind], cards=cards)
+
+
+ACTION_REQUEST = _ActionRequest(
+    "ActionRequest",
+    {**ACTION.members, **{f"{kind} cards": _action_with_cards(kind) for kind in SEVERAL_CARDS}},
 )
-ACTION_REQUEST = _ActionRequest("ActionRequest", {**ACTION.members, "several": _SEVERAL})
 
 
 class LanguageQuery(f.Input):
@@ -311,6 +330,12 @@ class AnalysisQuery(f.Input):
     after = f.integer("Start after this round.", load_default=0)
     limit = f.integer(
         "The most rounds to return.", 1, MAX_ROUNDS_PER_PAGE, load_default=MAX_ROUNDS_PER_PAGE
+    )
+    revision = f.integer(
+        "The newest revision of the rules that you understand. With 2 or more, the mistakes in a "
+        "game of revision 1 have `version_before` too.",
+        1,
+        load_default=1,
     )
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from durak.bots import make_bot
 from durak.engine.views import View
-from durak.model.actions import Action, parse_action
+from durak.model.actions import Action, parse_actions
 from durak.model.wire import EventJson
 
 
-def choose_move(bot: str, seed: int, view: View, events: Sequence[EventJson]) -> Action:
-    return parse_action(make_bot(bot, seed)(view, events))
+def choose_move(bot: str, seed: int, view: View, events: Sequence[EventJson]) -> list[Action]:
+    return parse_actions(make_bot(bot, seed)(view, events))

@@ -32,11 +32,11 @@ class BotPlayer:
         if view["you"] and not view["you"]["legal_actions"]:
             raise PackError(view["you"].get("pack_fault", "A rule pack leaves no legal move."))
         if bot in INSTANT_BOTS:  # these remember nothing, so they are spared the events
-            action = choose_move(bot, seed, view, ())
+            action, *further = choose_move(bot, seed, view, ())
         else:
             assert thinkers is not None
             began = history.revealed_through(state)
             pages = partial(history.event_pages, state, seat, began, state.version)
-            action = thinkers.call(choose_move, bot, seed, view, pages=pages)
-        command = Act(seat, action, by_stand_in=stands_in)
+            action, *further = thinkers.call(choose_move, bot, seed, view, pages=pages)
+        command = Act(seat, action, further=tuple(further), by_stand_in=stands_in)
         self._games.act(game, command, ExpectedPosition(state.version))

@@ -6,9 +6,8 @@
 
 const CARD = "(?:[2-9JQKA]|10)[CDHS]";
 const SPELLINGS = [
-  `attack( ${CARD})+`,
+  `(attack|transfer|show)( ${CARD})+`,
   `defend ${CARD}( against ${CARD})?`,
-  `(transfer|show) ${CARD}`,
   `house [a-z][a-z0-9-]{2,63}( ${CARD})?`,
   "take|end_attack|resign|claim_timeout|come_back",
 ];
@@ -43,9 +42,9 @@ export const isMarkedAway = ({ rule }) => rule === "bot-plays-for-away-player";
 export function actionsIn(words) {
   if (typeof words !== "string" || !ONE_SPELLING.test(words)) return [];
   const [type = "", ...cards] = words.split(" ");
-  if (type === "attack") return cards.map((card) => ({ type, card }));
   if (type === "house") return [{ type, move: cards[0], card: cards[1] }];
-  return [{ type, card: cards[0], against: cards[2] }];
+  if (type === "defend") return [{ type, card: cards[0], against: cards[2] }];
+  return [{ type, card: cards[0] }, ...cards.slice(1).map((card) => ({ type: "attack", card }))];
 }
 
 /**

@@ -119,6 +119,13 @@ export class SignedMoves {
     const [player, actions] = [this.#seating.playerIn(seat), actionsIn(words)];
     demand(player?.key, CHECK, version, "The action is signed for a seat that has no key.");
     demand(actions.length, CHECK, version, "The signed words are not an action's one spelling.");
+    const addsToTransfer = actions.length > 1 && actions[0]?.type !== "attack";
+    demand(
+      !addsToTransfer || this.#setup.rules_revision >= 3,
+      CHECK,
+      version,
+      "Under this revision of the rules, a signed transfer has one card.",
+    );
     const isInReach =
       typeof seenVersion === "number" &&
       seenVersion < version &&

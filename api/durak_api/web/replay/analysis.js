@@ -46,7 +46,7 @@ export class Analysis {
     } catch (error) {
       if (!codeOf(error)) throw error;
       if (codeOf(error) === "not_applicable")
-        return fill(this.#summary, t("Mistakes are not marked in open play or under rule packs."));
+        return fill(this.#summary, t("Mistakes are not marked under rule packs."));
       stopped = t("The server would not judge the rest just now. Reload to ask again.");
     }
     const found = counted(this.mistakes.size, "endgame mistake");

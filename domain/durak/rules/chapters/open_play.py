@@ -28,6 +28,13 @@ _THREE = ["7S 8C 6C", "8S 9D 10D", "7D 7C 6D"]
             hands=_TWO,
         ),
         Example(
+            "A transfer puts down two cards",
+            "0 attack 9C, 1 transfer 9D 9S",
+            {"table": "9C 9D 9S", "turn": 0},
+            {**OPEN, "transfer": True},
+            hands=["9C 7D 8D 6S", "9D 9S JC"],
+        ),
+        Example(
             "A card is added before the leader has passed",
             "0 attack 7S, 1 defend 8S, 2 attack 7D",
             {"table": "7S/8S 7D", "turn": 1},

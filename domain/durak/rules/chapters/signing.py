@@ -12,6 +12,13 @@ _SIGNED_AND_OPEN = Condition(
     "the game has `signatures` and `order` is `open`",
     lambda options: options.signatures and options.order == "open",
 )
+_SIGNED_OPEN_TRANSFERS = Condition(
+    "the game has `signatures` and `transfer`, and `order` is `open`",
+    lambda options: _SIGNED_AND_OPEN.holds(options) and options.transfer,
+)
+SINGLE_TRANSFER_RULE = "signed-transfer-has-one-card"
+_OPEN_TRANSFERS = {**OPEN, "transfer": True}
+_TWO_NINES = ["9C 7D 8D 6S", "9D 9S JC"]
 _TWO = ["9C 9D 7D", "JC JD 8D"]
 _THREE = [*_TWO, "9S 6S"]
 
@@ -153,3 +160,54 @@ def signature_holds_in_bout(action: Signing) -> bool:
         return isinstance(event, e.ActionEvent | e.ActionSigned) and event.seat != action.seat
 
     return all(action.is_move and is_another_seats_action(event) for event in action.unseen)
+
+
+# The verifiers of revision 2 would take the words of a longer transfer for a forgery.
+@chapter.rule(
+    SINGLE_TRANSFER_RULE,
+    "A signed transfer has one card, and any more are added afterwards as a signed attack.",
+    q.SIGNATURE,
+    when=_SIGNED_OPEN_TRANSFERS,
+    examples=[
+        Example(
+            "A transfer, and then an attack",
+            "0 attack 9C, 1 signed transfer 9D, 1 signed attack 9S",
+            {"table": "9C 9D 9S"},
+            _OPEN_TRANSFERS,
+            hands=_TWO_NINES,
+            signers=[1],
+        ),
+        Example(
+            "Both under one signature",
+            "0 attack 9C, 1 signed transfer 9D 9S",
+            {"refused": SINGLE_TRANSFER_RULE},
+            _OPEN_TRANSFERS,
+            hands=_TWO_NINES,
+            signers=[1],
+        ),
+    ],
+)
+def signed_transfer_has_one_card(action: Signing) -> bool:
+    return not (action.is_signed and action.adds_to_transfer)
+
+
+@chapter.rule(
+    "signature-covers-whole-transfer",
+    "One signature covers all the cards of a transfer.",
+    q.SIGNATURE,
+    when=_SIGNED_OPEN_TRANSFERS,
+    replaces=SINGLE_TRANSFER_RULE,
+    since_revision=3,
+    examples=[
+        Example(
+            "Two nines under one signature",
+            "0 attack 9C, 1 signed transfer 9D 9S",
+            {"table": "9C 9D 9S"},
+            _OPEN_TRANSFERS,
+            hands=_TWO_NINES,
+            signers=[1],
+        ),
+    ],
+)
+def signature_covers_whole_transfer(action: Signing) -> bool:
+    return True
