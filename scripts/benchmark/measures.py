@@ -1,6 +1,6 @@
 """The measures, by name. Each yields lines of the report."""
 
-from scripts.benchmark import backends, copying, lobby, neighbours, scale, self_running, speed
+from scripts.benchmark import backends, copying, endgames, lobby, neighbours, scale, self_running, speed
 from scripts.benchmark.sandbox import sandbox
 from scripts.benchmark.strangers.measure import strangers, strangers_on_postgres
 
@@ -28,6 +28,7 @@ MEASURES = {
         strangers_on_postgres,
         speed.library,
         copying.copy,
+        endgames.analysis,
         sandbox,
     )
 }

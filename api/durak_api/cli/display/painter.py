@@ -1,13 +1,14 @@
 """Cards, names and consoles. Everything is built as `Text`, so no name is ever read as markup."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from rich.console import Console
 from rich.text import Text
 
+from durak.engine.views import View
 from durak.model.actions import ActionJson
 from durak.model.cards import SUIT_SYMBOLS
-from durak_api.util.printable import printable, shown_name
+from durak_api.util.printable import printable, told_apart
 
 
 class Painter:
@@ -41,12 +42,13 @@ class Painter:
         return words
 
 
-def name(text: str) -> Text:
-    return Text(shown_name(text), "cyan")
+def names(players: Mapping[int, str], seats: Iterable[int]) -> Text:
+    shown = told_apart(players)
+    return Text(" and ").join(Text(shown[seat], "cyan") for seat in seats)
 
 
-def names(players: Sequence[str] | Mapping[int, str], seats: Iterable[int]) -> Text:
-    return Text(" and ").join(name(players[seat]) for seat in seats)
+def name_in(view: View, seat: int) -> Text:
+    return names({player["seat"]: player["name"] for player in view["players"]}, [seat])
 
 
 def counted(count: int, thing: str) -> str:

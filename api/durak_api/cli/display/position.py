@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from durak.engine.views import PairView, RoundView, View
-from durak_api.cli.display.painter import Painter, counted, name
+from durak_api.cli.display.painter import Painter, counted, name_in
 
 
 def show_position(painter: Painter, view: View) -> None:
@@ -31,7 +31,7 @@ def show_position(painter: Painter, view: View) -> None:
         absence = "left, " if player.get("left") else "away, " if player.get("away") else ""
         say(
             marker,
-            name(player["name"]),
+            name_in(view, seat),
             f" ({absence}{_role(round, seat)}score {player['score']}): ",
             hand,
         )

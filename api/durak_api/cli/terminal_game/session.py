@@ -18,7 +18,7 @@ from durak.model.actions import (
 )
 from durak.model.options import CLAIM
 from durak.model.wire import EventJson
-from durak_api.cli.display.painter import Painter
+from durak_api.cli.display.painter import Painter, name_in
 from durak_api.cli.display.position import show_position
 from durak_api.cli.display.story import Story
 from durak_api.cli.terminal_game.prompts import ask, ask_until
@@ -32,7 +32,7 @@ from durak_api.client.autoplay import (
 )
 from durak_api.client.connection import ApiError
 from durak_api.client.seat import Seat
-from durak_api.util.printable import printable, shown_name
+from durak_api.util.printable import printable
 from durak_api.util.times import now_ms, parse_time
 
 _HELP = (
@@ -258,6 +258,4 @@ def _prompt(view: View) -> str:
 
 def _waiting_for(view: View) -> Text:
     turn = view["round"]["turn"] if view["round"] else None
-    return Text(
-        f"Waiting for {'players' if turn is None else shown_name(view['players'][turn]['name'])}"
-    )
+    return Text.assemble("Waiting for ", "players" if turn is None else name_in(view, turn))
