@@ -1,6 +1,15 @@
 """The measures, by name. Each yields lines of the report."""
 
-from scripts.benchmark import backends, copying, endgames, lobby, neighbours, scale, self_running, speed
+from scripts.benchmark import (
+    backends,
+    copying,
+    endgames,
+    lobby,
+    neighbours,
+    scale,
+    self_running,
+    speed,
+)
 from scripts.benchmark.sandbox import sandbox
 from scripts.benchmark.strangers.measure import strangers, strangers_on_postgres
 

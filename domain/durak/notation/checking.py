@@ -15,12 +15,12 @@ from durak.model.chance import StatedChance
 from durak.model.commands import Act
 from durak.model.evolve import replay
 from durak.model.state import State
-from durak.notation.card_words import CardReader
-from durak.notation.dealing import rule_named, seated
 from durak.notation.faults import FaultyGame, IllegalGame, UnreadableGame, illegal, unreadable
-from durak.notation.parsing import WrittenGame, WrittenRound, parse
+from durak.notation.judging.dealing import rule_named, seated
+from durak.notation.judging.rounds import PlayedRound, RoundCheck
 from durak.notation.report import Report, RoundReport, Verdict
-from durak.notation.rounds import PlayedRound, RoundCheck
+from durak.notation.syntax.card_words import CardReader
+from durak.notation.syntax.parsing import WrittenGame, WrittenRound, parse
 from durak.notation.words import Pause
 from durak.packs import Pack
 from durak.packs.loading import PackSource, chosen_packs, load_packs

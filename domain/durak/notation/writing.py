@@ -12,9 +12,9 @@ from durak.model.cards import Card
 from durak.model.evolve import evolve
 from durak.model.options import CLAIM
 from durak.model.state import State
-from durak.notation.names import spellings
-from durak.notation.rules_line import written_rules
-from durak.notation.verbs import REDEAL, TIMEOUT
+from durak.notation.syntax.names import spellings
+from durak.notation.syntax.rules_line import written_rules
+from durak.notation.syntax.verbs import REDEAL, TIMEOUT
 
 _Written: TypeAlias = e.ActionEvent | e.DeadlinePassed
 _ClockEvent: TypeAlias = e.TimedOut | e.DeadlinePassed | e.CameBack

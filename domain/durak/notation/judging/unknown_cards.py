@@ -13,7 +13,7 @@ from durak.engine.hidden_deal import HiddenDeal, Limits, Place
 from durak.model.cards import SAME_SUIT, Card, card_set, cards_in, contains, size_of
 from durak.model.events import Cards
 from durak.model.state import Round
-from durak.notation.layout import Layout
+from durak.notation.judging.layout import Layout
 
 
 class UnknownCards:

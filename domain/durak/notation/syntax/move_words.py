@@ -8,10 +8,10 @@ from durak.errors import InvalidInput
 from durak.model.actions import HOUSE, Action, is_move_name, parse_actions
 from durak.model.cards import CARDS, UNKNOWN, Card
 from durak.model.options import CLAIM, Options
-from durak.notation.card_words import CardReader
 from durak.notation.faults import inert, unreadable
-from durak.notation.names import Players
-from durak.notation.verbs import (
+from durak.notation.syntax.card_words import CardReader
+from durak.notation.syntax.names import Players
+from durak.notation.syntax.verbs import (
     SPELLINGS,
     TIMEOUT,
     VERBS,

@@ -24,12 +24,12 @@ from durak.model.commands import Act, EnforceDeadline
 from durak.model.evolve import replay
 from durak.model.options import CLAIM
 from durak.model.state import Round, State
-from durak.notation.dealing import CLOCK_SECONDS, NextDeal, is_from_a_pack, rule_named
 from durak.notation.faults import FaultyGame, illegal, inert, unreadable
-from durak.notation.layout import not_in_deck
-from durak.notation.move_words import WrittenMove
-from durak.notation.unknown_cards import UnknownCards
-from durak.notation.verbs import TIMEOUT
+from durak.notation.judging.dealing import CLOCK_SECONDS, NextDeal, is_from_a_pack, rule_named
+from durak.notation.judging.layout import not_in_deck
+from durak.notation.judging.unknown_cards import UnknownCards
+from durak.notation.syntax.move_words import WrittenMove
+from durak.notation.syntax.verbs import TIMEOUT
 from durak.notation.words import Pause
 from durak.rules import questions as q
 from durak.rules.house_move import HouseMove

@@ -15,7 +15,7 @@ from durak.model.evolve import replay
 from durak.model.options import CLAIM
 from durak.model.state import State
 from durak.notation.faults import Fault, IllegalGame
-from durak.notation.parsing import WrittenGame
+from durak.notation.syntax.parsing import WrittenGame
 from durak.rules.book import Rulebook
 from durak.rules.rule import Rule
 

@@ -8,12 +8,12 @@ from typing import Generic, NamedTuple, TypeVar
 from durak.model.cards import UNKNOWN, Card
 from durak.model.chance import MAX_ROUNDS
 from durak.model.options import AUTOPLAY, Options
-from durak.notation.card_words import CardReader
 from durak.notation.faults import inert, unreadable
-from durak.notation.move_words import WrittenMove, moves_in
-from durak.notation.names import Players
-from durak.notation.rules_line import read_rules
-from durak.notation.verbs import REDEAL
+from durak.notation.syntax.card_words import CardReader
+from durak.notation.syntax.move_words import WrittenMove, moves_in
+from durak.notation.syntax.names import Players
+from durak.notation.syntax.rules_line import read_rules
+from durak.notation.syntax.verbs import REDEAL
 from durak.notation.words import Line, Pause, Word, joined, lines_of, split_at_commas, suggestion
 
 T = TypeVar("T")

@@ -11,13 +11,13 @@ from durak.model.actions import CLAIM_TIMEOUT, MOVES
 from durak.model.cards import Card, ordered_deck
 from durak.model.evolve import replay
 from durak.model.state import State
-from durak.notation.dealing import AWAY_RULE, Dealt, NextDeal, is_from_a_pack, rule_named
 from durak.notation.faults import FaultyGame, illegal, inert, unreadable
-from durak.notation.layout import layout_of
-from durak.notation.parsing import Stated, WrittenRound
-from durak.notation.table import Table, cannot_judge
-from durak.notation.unknown_cards import UnknownCards
-from durak.notation.verbs import TIMEOUT
+from durak.notation.judging.dealing import AWAY_RULE, Dealt, NextDeal, is_from_a_pack, rule_named
+from durak.notation.judging.layout import layout_of
+from durak.notation.judging.table import Table, cannot_judge
+from durak.notation.judging.unknown_cards import UnknownCards
+from durak.notation.syntax.parsing import Stated, WrittenRound
+from durak.notation.syntax.verbs import TIMEOUT
 from durak.notation.words import Pause
 from durak.rules import questions as q
 

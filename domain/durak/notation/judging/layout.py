@@ -11,7 +11,7 @@ from durak.engine.hidden_deal import Place
 from durak.model import events as e
 from durak.model.cards import UNKNOWN, Card, ordered_deck
 from durak.notation.faults import illegal, inert
-from durak.notation.parsing import Stated, WrittenRound
+from durak.notation.syntax.parsing import Stated, WrittenRound
 from durak.rules import questions as q
 from durak.rules.book import Rulebook
 

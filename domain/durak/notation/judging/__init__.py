@@ -1,0 +1,1 @@
+"""Putting written games to the referee."""
