@@ -158,6 +158,3 @@ def _refuse_what_does_not_fit(call: Calls) -> None:
     call(f"{url}/actions", {"type": "resign"}, token)
     call(f"{url}/rematch", {}, token)
     call.refused("rule_violation", f"{url}/rematch", {}, token)
-
-    puzzle = call("/v1/games", {"position": {"hands": [["7C"], ["8C"]], "trump": "H"}})
-    call.refused("not_applicable", f"/v1/games/{puzzle['id']}/record?format=notation")

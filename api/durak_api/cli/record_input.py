@@ -12,6 +12,7 @@ from typing import IO, Any
 import httpx
 
 from durak.errors import InvalidInput
+from durak.notation.syntax.headers import KEYS
 from durak.notation.words import MAX_BYTES
 from durak.text import decode_text
 from durak_api.audit.reading.documents import Documents, documents, documents_in, only_document
@@ -25,7 +26,8 @@ _GAME_LINK = re.compile(
 )
 # A scheme, or a password with the scheme forgotten, which must not be quoted as a file's name.
 _MEANT_AS_URL = re.compile(r"\s*[a-z][a-z0-9+.-]+://|[\w.-]{2,}:[^/\\]+@", re.IGNORECASE)
-_HEADER = re.compile(r"\b(rules|players|trump)\s*:", re.IGNORECASE)
+_TELLING_KEYS = [word for word, key in KEYS.items() if key in ("Rules", "Players", "Trump")]
+_HEADER = re.compile(rf"\b({'|'.join(_TELLING_KEYS)})\s*:", re.IGNORECASE)
 _ENOUGH_TO_TELL = 64 * 1024
 
 

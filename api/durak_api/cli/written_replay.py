@@ -6,10 +6,10 @@ import click
 
 from durak.errors import InvalidInput
 from durak.model.options import CLAIM
-from durak.notation.checking import Reading, examine
+from durak.notation.checking import CheckedGame
 from durak.notation.faults import UnreadableGame
+from durak.notation.judging.games import Reading
 from durak.notation.moments import moments
-from durak.packs import Pack
 from durak.search.analysis import RoundAnalysis, analyze_round, require_exact
 from durak_api.cli.display.mistakes import mark_mistakes, summarize_analysis
 from durak_api.cli.display.painter import Painter
@@ -19,9 +19,19 @@ from durak_api.util.printable import printable
 
 
 def replay_text(
-    text: bytes, packs: Sequence[Pack], at: int | None, seat: int | None, analyze: bool
+    games: Sequence[tuple[int | None, CheckedGame]], at: int | None, seat: int | None, analyze: bool
 ) -> None:
-    report, reading = examine(text, packs)
+    """Game after game, up to the first fault."""
+    if at is not None and len(games) > 1:
+        raise InvalidInput(f"The text has {len(games)} games: choose one for --at with --game.")
+    for number, game in games:
+        if number is not None:
+            Painter().say("\n" * (number > 1), (f"Game {number}", "bold underline"))
+        _replay_game(game, at, seat, analyze)
+
+
+def _replay_game(game: CheckedGame, at: int | None, seat: int | None, analyze: bool) -> None:
+    report, reading = game
     for note in report.notes:
         click.echo(f"Note: {printable(note)}", err=True)
     if isinstance(reading.fault, UnreadableGame):
@@ -54,6 +64,8 @@ def _tell(
             painter.say(f"A written game: {rules.preset}, {rules.players} players{timing}")
             continue
         story.tell(moment.event_for(seat))
+        if event.type == "position_set":
+            story.tell_hands(moment.state, seat)
         mark_mistakes(painter, analyses, moment.state.version)
         if event.type == "round_ended" and (analysis := by_round.get(event.round)):
             summarize_analysis(painter, analysis)

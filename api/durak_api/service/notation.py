@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from durak.errors import InvalidInput
-from durak.notation import Report
-from durak.notation.checking import Reading, examine
+from durak.notation.checking import CheckedGame, examine
+from durak.notation.judging.games import Reading
 from durak.notation.moments import moments
-from durak.notation.writing import require_writable, written_rounds
+from durak.notation.writing import NOTHING_TO_WRITE, written_rounds
 from durak.packs import Pack
 from durak_api.service.pacing import Pacer
 from durak_api.service.problems import Problem
@@ -18,16 +17,16 @@ MOST_MOMENTS = 2000
 
 def notation_of(history: History) -> Iterator[str]:
     """The ended rounds, one at a time. No event after them is even read."""
-    setup, revealed = history.state.setup, history.revealed_through(history.state)
-    try:
-        require_writable(setup, has_ended_round=revealed > 0)
-    except InvalidInput as error:
-        code = "round_not_ended" if setup.position is None else "not_applicable"
-        raise Problem(code, str(error)) from None
-    return written_rounds(entry.event for page in history.pages(0, revealed) for entry in page)
+    state = history.state
+    last = history.revealed_through(state)
+    if state.setup.position is not None and state.round is not None:
+        last = state.version  # every card of a position is public
+    if not last:
+        raise Problem("round_not_ended", NOTHING_TO_WRITE)
+    return written_rounds(entry.event for page in history.pages(0, last) for entry in page)
 
 
-def check_in_slices(text: bytes, packs: Sequence[Pack]) -> tuple[Report, Reading]:
+def check_in_slices(text: bytes, packs: Sequence[Pack]) -> list[CheckedGame]:
     return examine(text, packs, Pacer())
 
 

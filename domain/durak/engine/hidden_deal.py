@@ -6,7 +6,7 @@
 import random
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain, islice
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 from durak.errors import InvalidInput
 from durak.model.cards import JUST, UNKNOWN, Card, card_set, cards_in, contains
@@ -33,6 +33,13 @@ class HiddenDeal:
         self._held = [list(hand) for hand in places.hands]
         self._seen_in = [0] * len(places.hands)
         self._pile = places.pile
+
+    def __copy__(self) -> Self:
+        twin = type(self)(self.places)
+        twin.unseen, twin.sightings, twin._pile = self.unseen, {**self.sightings}, self._pile
+        twin._fixed, twin._seen_in = {**self._fixed}, [*self._seen_in]
+        twin._held = [[*hand] for hand in self._held]
+        return twin
 
     def follow(self, event: Event, seat: int | None) -> None:
         """Of the event's cards, only those that `seat` sees are read."""

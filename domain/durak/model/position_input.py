@@ -44,7 +44,7 @@ def parse_position(given: object, deck_size: int) -> Position:
     position = Position(
         hands=hands,
         pile=pile,
-        trump=_trump_card(given.get("trump"), pile, deck_size),
+        trump=trump_card(given.get("trump"), pile, deck_size),
         attacker=plain_int(given.get("attacker", 0), "a seat"),
         table=table,
         taking=taking,
@@ -84,7 +84,7 @@ def _pair(given: object) -> Pair:
     return Pair(parse_card(attack), None if defense is None else parse_card(defense))
 
 
-def _trump_card(given: object, pile: Cards, deck_size: int) -> Card:
+def trump_card(given: object, pile: Cards, deck_size: int) -> Card:
     """For a suit alone, the card under the pile or else the suit's lowest."""
     if given is None and pile:
         return pile[-1]

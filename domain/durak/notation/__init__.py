@@ -3,7 +3,7 @@
 Only the names in `__all__` are public.
 """
 
-from durak.notation.checking import check, read
+from durak.notation.checking import check, check_all, read
 from durak.notation.faults import Fault, IllegalGame, UnreadableGame
 from durak.notation.report import Report, RoundReport
 from durak.notation.writing import write
@@ -15,6 +15,7 @@ __all__ = [
     "RoundReport",
     "UnreadableGame",
     "check",
+    "check_all",
     "read",
     "write",
 ]

@@ -10,7 +10,7 @@ from durak.model.evolve import evolve
 from durak.model.movements import movements_of
 from durak.model.state import State
 from durak.model.wire import EventJson, event_json
-from durak.notation.checking import Reading
+from durak.notation.judging.games import Reading
 
 
 class Moment(NamedTuple):
@@ -18,17 +18,22 @@ class Moment(NamedTuple):
     state: State  # after the event
     unknown: frozenset[Card]  # placeholders: never given, and not yet played
     settled: bool
+    trump: str = ""  # of this round, as the text gives it
 
     def event_for(self, seat: int | None) -> EventJson:
         """With no seat, every card is shown."""
         shown = event_json(self.event, self.state.version, seat, seat is None)
         if shown.get("private"):
             shown["private"] = self._masked(shown["private"])
+        if self.event.type == "trump_revealed":
+            shown["data"]["card"] = self.trump
         return shown
 
     def view_for(self, seat: int | None) -> View:
         state = self.state
         view = view_of(state, seat if state.round else None, settled=self.settled)
+        if view["round"] and view["round"]["trump_card"] and self.trump.startswith(UNKNOWN):
+            view["round"]["trump_card"] = self.trump
         if view["you"]:
             view["you"]["hand"] = self._masked_hand(view["you"]["hand"])
         if seat is None and state.round is not None:
@@ -60,7 +65,9 @@ def moments(reading: Reading) -> Iterator[Moment]:
         unknown = round.unknown
         for event in round.events:
             face_up = (c for each in movements_of(event) if each.is_face_up for c in each.cards)
-            state, unknown = evolve(state, event), unknown.difference(face_up)
+            state = evolve(state, event)
+            if event.type != "trump_revealed":  # it is unknown only if the text gives just a suit
+                unknown = unknown.difference(face_up)
             # Until the deal, the state still holds the last round's cards.
             shown = state._replace(round=None) if event.type == "dealer_chosen" else state
-            yield Moment(event, shown, unknown, ends_command(next(following, None)))
+            yield Moment(event, shown, unknown, ends_command(next(following, None)), round.trump)

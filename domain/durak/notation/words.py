@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -32,6 +32,9 @@ class Word(NamedTuple):
         return "" if self.quoted else self.folded
 
 
+COLON = Word(":", ":")
+
+
 class Line(NamedTuple):
     number: int
     words: Sequence[Word]
@@ -41,7 +44,7 @@ def lines_of(source: str | bytes, pause: Pause) -> Iterator[Line]:
     """The lines that hold more than a comment. Limits are checked before any is read."""
     size = len(source if isinstance(source, bytes) else source.encode(errors="replace"))
     if size > MAX_BYTES:
-        raise unreadable(1, f"This is larger than {MAX_BYTES // 2**20} MiB, the most for one game.")
+        raise unreadable(1, f"This is larger than {MAX_BYTES // 2**20} MiB, the most for one text.")
     texts = _LINE_END.split(_decoded(source) if isinstance(source, bytes) else source)
     for number, text in enumerate(texts, 1):
         if len(text) > MAX_LINE_CHARACTERS:
@@ -53,14 +56,25 @@ def lines_of(source: str | bytes, pause: Pause) -> Iterator[Line]:
             yield Line(number, words)
 
 
-def split_at_commas(words: Iterable[Word]) -> list[list[Word]]:
+def split_at(words: Iterable[Word], separators: Sequence[str]) -> list[list[Word]]:
     parts: list[list[Word]] = [[]]
     for word in words:
-        if word.keyword in (",", ";"):
+        if word.keyword in separators:
             parts.append([])
         else:
             parts[-1].append(word)
-    return [part for part in parts if part]
+    return parts
+
+
+def split_at_commas(words: Iterable[Word]) -> list[list[Word]]:
+    return [part for part in split_at(words, (",", ";")) if part]
+
+
+def without_full_stop(words: Sequence[Word]) -> Sequence[Word]:
+    if not words or not words[-1].keyword.endswith("."):
+        return words
+    text = words[-1].text.rstrip(".")
+    return [*words[:-1], Word(text, folded(text))] if text else words[:-1]
 
 
 def joined(words: Iterable[Word]) -> str:
@@ -74,12 +88,32 @@ def folded(text: str) -> str:
     return "".join(text.casefold().split())
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """How to mend a word that is none of these."""
-    by_folded = {folded(each): each for each in known}
-    if close := get_close_matches(folded(word[:100])[:100], by_folded, n=1):
-        return f"Did you mean {by_folded[close[0]]}?"
-    return f"Use one of: {', '.join(by_folded.values())}."
+def spelling_table(spellings: Mapping[str, str]) -> dict[str, str]:
+    """What each `phrase` means, from each meaning's other spellings with commas between them."""
+    return {
+        _plain(spelling.casefold()): meaning
+        for meaning, others in spellings.items()
+        for spelling in filter(None, [meaning, *others.split(", ")])
+    }
+
+
+def phrase(words: Iterable[Word]) -> str:
+    """The words as a `spelling_table` has them."""
+    return _plain(" ".join(word.keyword for word in words))
+
+
+def suggestion(word: str, known: Iterable[str], or_else: Iterable[str] = ()) -> str:
+    """How to mend a word that is none of these. The rarer ones, `or_else`, are never listed."""
+    usual = list(known)
+    by_folded = {folded(each): each for each in (*or_else, *usual)}
+    for among in ([*map(folded, usual)], [*by_folded]):
+        if close := get_close_matches(folded(word[:100])[:100], among, n=1):
+            return f"Did you mean {by_folded[close[0]]}?"
+    return f"Use one of: {', '.join(usual)}."
+
+
+def _plain(text: str) -> str:
+    return text.replace("ё", "е").replace("_", " ").replace("-", " ")
 
 
 def _decoded(raw: bytes) -> str:

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import click
 
-from durak.notation import Fault, Report, RoundReport
-from durak.notation.checking import examine
+from durak.notation import Report, RoundReport
+from durak.notation.checking import CheckedGame, examine, report_json
+from durak.notation.faults import unreadable
 from durak.packs import Pack
 from durak_api.audit.report import UnreadableRecord
 from durak_api.cli.common import one_line_errors, rule_pack_option
 from durak_api.cli.record_input import text_at
 from durak_api.service.rule_packs import load_rule_packs
-from durak_api.util.printable import printable, shown_name
+from durak_api.util.printable import printable, told_apart
 from durak_api.util.urls import shown_url
 
 LEGAL, ILLEGAL, UNREADABLE = range(3)
@@ -21,7 +22,7 @@ _COLOURS = {"legal": "green", "illegal": "red", "unreadable": "yellow"}
 
 @click.command("check")
 @click.argument("sources", metavar="FILE...", nargs=-1, required=True)
-@click.option("--json", "as_json", is_flag=True, help="One JSON report a line, for programs.")
+@click.option("--json", "as_json", is_flag=True, help="A line of JSON for each file.")
 @rule_pack_option
 def command(sources: tuple[str, ...], rule_packs: tuple[str, ...], as_json: bool) -> None:
     """Check games that are written in the notation.
@@ -29,33 +30,39 @@ def command(sources: tuple[str, ...], rule_packs: tuple[str, ...], as_json: bool
     Exits with 0 if all are legal, 1 if any is illegal, and otherwise 2 if any cannot be read.
     A FILE of - is standard input. A rule pack is in force where a game's Rules line names it.
     """
-    codes = set()
+    codes = set[int]()
     with one_line_errors(UNREADABLE):
         packs = load_rule_packs(rule_packs)
         for source in sources:
-            report = _report(source, packs)
-            codes.add(_CODES[report.verdict])
+            games = _games_at(source, packs)
+            codes.update(_CODES[game.report.verdict] for game in games)
             name = shown_url(source) if "@" in source and ":" in source else source
             if as_json:
-                click.echo(json.dumps({"file": name, **report.to_json()}))
-            else:
+                click.echo(json.dumps({"file": name, **report_json(games)}))
+                continue
+            for number, (report, _) in enumerate(games, 1):
                 verdict = click.style(report.verdict.upper(), _COLOURS[report.verdict])
-                click.echo(f"{verdict}  {printable(name)}")
+                which = f", game {number}" if len(games) > 1 else ""
+                click.echo(f"{verdict}  {printable(name)}{which}")
                 for line in _findings(report):
                     click.echo(f"  {printable(line)}")
     raise SystemExit(ILLEGAL if ILLEGAL in codes else max(codes))
 
 
-def _report(source: str, packs: Sequence[Pack]) -> Report:
+def _games_at(source: str, packs: Sequence[Pack]) -> list[CheckedGame]:
     try:
-        report, reading = examine(text_at(source), packs)
+        return [_with_unused_packs(game, packs) for game in examine(text_at(source), packs)]
     except UnreadableRecord as error:
-        return Report("unreadable", Fault(0, str(error)))
+        return [CheckedGame.of_fault(unreadable(0, str(error)))]
+
+
+def _with_unused_packs(game: CheckedGame, packs: Sequence[Pack]) -> CheckedGame:
+    report, reading = game
     if reading.undealt is None:
-        return report
+        return game
     unused = (pack.name for pack in packs if pack.id not in reading.undealt.setup.packs)
     notes = (f"The pack {name} is not in force: add packs={name} to Rules." for name in unused)
-    return replace(report, notes=(*report.notes, *notes))
+    return CheckedGame(replace(report, notes=(*report.notes, *notes)), reading)
 
 
 def _findings(report: Report) -> Iterator[str]:
@@ -77,4 +84,5 @@ def _result(round: RoundReport, players: Sequence[str]) -> str:
 
 
 def _names(players: Sequence[str], seats: Sequence[int]) -> str:
-    return " and ".join(shown_name(players[seat]) for seat in seats) or "nobody"
+    shown = told_apart(dict(enumerate(players)))
+    return " and ".join(shown[seat] for seat in seats) or "nobody"

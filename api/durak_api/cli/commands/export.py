@@ -124,7 +124,7 @@ def _check_usage(
     if covers.since and covers.until and covers.since >= covers.until:
         raise click.UsageError("--until is not part of the range, so it must be after --since.")
     if form == "notation" and len(set(game_ids)) != 1:
-        raise click.UsageError("A text in the notation holds one game: give its GAME_ID.")
+        raise click.UsageError("The notation is exported one game at a time: give its GAME_ID.")
     if form in _TABLE_FORMATS and is_standard_output(output):
         raise click.UsageError(f"There are {len(TABLES)} tables: name a folder for them with -o.")
     if manifest is not None and form != "record":

@@ -18,6 +18,7 @@ from durak_api.cli.common import one_line_errors, rule_pack_option
 from durak_api.cli.display.painter import Painter
 from durak_api.cli.display.position import show_position
 from durak_api.cli.record_input import is_notation, text_at
+from durak_api.cli.written_games import chosen_games, game_option
 from durak_api.service.rule_packs import load_rule_packs
 from durak_api.util.strict_json import BadJson, parse_json
 
@@ -28,37 +29,51 @@ _REQUEST_FIELDS = ("rules", "position", "deals", "visibility", "seconds_per_move
 @click.argument("source", metavar="FILE")
 @click.option("--nodes", type=click.IntRange(0), default=DEFAULT_NODES, help="The moves to try.")
 @click.option("--json", "wants_json", is_flag=True, help="Print the answer as JSON.")
+@game_option
 @rule_pack_option
-def command(source: str, nodes: int, wants_json: bool, rule_packs: tuple[str, ...]) -> None:
+def command(
+    source: str, nodes: int, wants_json: bool, game: int | None, rule_packs: tuple[str, ...]
+) -> None:
     """Give a position's exact value and best moves.
 
-    FILE is a written game, which is solved where it stops, or JSON: a request to create a game
-    with a position, or a position with its `rules`. The exit code is 1 if the value is unknown,
-    and 2 if the file cannot be used.
+    FILE is a text in the notation, each of whose games is solved where it stops, or JSON: a request
+    to create a game with a position, or a position with its `rules`. The exit code is 1 if a value
+    is unknown, and 2 if the file cannot be used.
     """
+    values = set()
     with one_line_errors(exit_code=2):
-        game = _game_in(text_at(source), load_rule_packs(rule_packs))
-        solved, added = solve_with_added_cards(game, nodes)
-        if wants_json:
-            moves = [move.to_json() for move in solved.best_moves]
-            click.echo(json.dumps({**solved._asdict(), "best_moves": moves}))
-        else:
-            _tell(game, solved, added)
-    if solved.value == "unknown":
+        for number, position in _positions_in(text_at(source), load_rule_packs(rule_packs), game):
+            solved, added = solve_with_added_cards(position, nodes)
+            values.add(solved.value)
+            if wants_json:
+                moves = [move.to_json() for move in solved.best_moves]
+                which = {} if number is None else {"game": number}
+                click.echo(json.dumps({**which, **solved._asdict(), "best_moves": moves}))
+            else:
+                if number is not None:
+                    click.echo("\n" * (number > 1) + f"Game {number}")
+                _tell(position, solved, added)
+    if "unknown" in values:
         raise SystemExit(1)
 
 
-def _game_in(content: bytes, packs: list[Pack]) -> Game:
+def _positions_in(
+    content: bytes, packs: list[Pack], game: int | None
+) -> list[tuple[int | None, Game]]:
     if is_notation(content):
-        state = stopping_state(content, packs)
-        return resume(state, Log((), state.version), chance_from(b""))
+        states = [
+            (n, stopping_state(each.reading)) for n, each in chosen_games(content, packs, game)
+        ]
+        return [(n, resume(state, Log((), state.version), chance_from(b""))) for n, state in states]
+    if game is not None:
+        raise InvalidInput("--game is for a text in the notation, and this is not one.")
     if len(content) > MAX_BYTES:
         raise InvalidInput(f"The file is over {MAX_BYTES:,} bytes, too large for a position.")
     try:
         given = parse_json(decode_text(content))
     except BadJson as fault:
         raise InvalidInput(f"The file is not a written game, and not JSON: {fault}.") from None
-    return _game_of(given, packs)
+    return [(None, _game_of(given, packs))]
 
 
 def _game_of(given: Any, packs: list[Pack]) -> Game:

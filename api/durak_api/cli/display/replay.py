@@ -46,7 +46,7 @@ class Replay:
             everything = self._seat is None and version <= self._revealed
             story.tell(event_json(event, version, seat, everything))
             if event.type == "position_set":
-                self._tell_cards(story)
+                story.tell_hands(self._last, self._seat)
             mark_mistakes(self._painter, analyses, version)
             if event.type == "round_ended" and (analysis := next(rounds, None)):
                 summarize_analysis(self._painter, analysis)
@@ -65,10 +65,3 @@ class Replay:
             view["revealed"] = all_cards(state.round)
         show_position(self._painter, view)
         mark_mistakes(self._painter, analyses, version)
-
-    def _tell_cards(self, story: Story) -> None:
-        position = self._last.setup.position
-        assert position is not None
-        for seat, hand in enumerate(position.hands):
-            if hand and self._seat in (None, seat):
-                story.tell_hand(seat, hand)

@@ -1,12 +1,13 @@
 """Events in plain words."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from rich.text import Text
 
 from durak.engine.views import PlayerView
 from durak.model.events import ROUND_OPENINGS
+from durak.model.state import State
 from durak.model.wire import EventJson
 from durak.model.zones import DISCARD, TRUMP_PLACE
 from durak.rules.chapters.deadlines import ABANDONED_RULE
@@ -73,8 +74,12 @@ class Story:
                 line.append(" (away, so the bot moved)", "dim")
             self._painter.say((f"{'' if number else event['version']:>5}  ", "dim"), line)
 
-    def tell_hand(self, seat: int, hand: Sequence[str]) -> None:
-        self._painter.say(" " * 7, self._names(seat), " holds ", self._painter.cards(hand))
+    def tell_hands(self, state: State, only_seat: int | None) -> None:
+        """Those of the position that the game starts from."""
+        assert state.setup.position is not None
+        for seat, hand in enumerate(state.setup.position.hands):
+            if hand and only_seat in (None, seat):
+                self._painter.say(" " * 7, self._names(seat), " holds ", self._painter.cards(hand))
 
     def _lines(self, event: EventJson) -> Iterator[Text]:
         kind, data, private = event["type"], event["data"], event.get("private")

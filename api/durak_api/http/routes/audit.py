@@ -19,7 +19,7 @@ _MOST_EVENTS_SENT_WHOLE = 2000
     returns=audit.Record,
     may_return_text=True,
     query=notation.RecordQuery,
-    problems=("round_not_ended", "not_applicable"),
+    problems=("round_not_ended",),
 )
 def get_record(call: Call) -> Response:
     """Download the game as one signed file for `durak verify` and `durak replay`.

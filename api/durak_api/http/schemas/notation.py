@@ -13,8 +13,8 @@ from durak_api.service.notation import MOST_MOMENTS
 class RecordQuery(f.Input):
     format = f.choice(
         ["record", "notation"],
-        "With `notation`, the ended rounds as `text/plain`. There must be one, and a game that "
-        "starts from a position cannot be written.",
+        "With `notation`, the ended rounds as `text/plain`. There must be one. A game from a "
+        "position is written as far as it has gone.",
         load_default="record",
     )
 
@@ -46,14 +46,14 @@ class CheckedRound(Schema):
     number = f.integer(low=1)
     hands = f.many(f.many(f.string()), "As dealt, by seat.")
     pile = f.many(f.string(), "As dealt, in drawing order.")
-    trump = f.string("The card that was turned up.")
+    trump = f.string("The card that was turned up, or `?H` if only its suit is known.")
     ended = f.flag()
     losers = f.many(f.seat())
     scores = f.many(f.integer(), "After this round.")
 
 
-class CheckReport(Schema):
-    """The verdict on a written game."""
+class CheckedGame(Schema):
+    """The verdict on one written game."""
 
     verdict = f.choice(get_args(Verdict))
     fault = f.nested(CheckFault, allow_none=True)
@@ -62,6 +62,12 @@ class CheckReport(Schema):
     winners = f.many(f.seat(), "Null until the game is over.", allow_none=True)
     unchecked = f.many(f.string(), "In a legal game, what the text gives no way to check.")
     notes = f.many(f.string(), "Where the text may not mean what it seems to.")
+
+
+class CheckReport(CheckedGame):
+    """The verdict on a text: that on its first illegal game, or first unreadable one, or first."""
+
+    games = f.many(CheckedGame, "If the text has several games, each of them.", required=False)
     moments = f.many(
         WrittenMoment,
         f"With `replay`: as far as the game is legal, and at most {MOST_MOMENTS}.",

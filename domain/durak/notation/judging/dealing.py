@@ -8,7 +8,6 @@ from durak.engine.referee import book_of, built_in_book, decide
 from durak.engine.rounds import deal, deal_once
 from durak.errors import Refusal
 from durak.model import events as e
-from durak.model.actions import CLAIM_TIMEOUT
 from durak.model.chance import Chance, StatedChance
 from durak.model.commands import CreateGame
 from durak.model.evolve import replay
@@ -16,6 +15,7 @@ from durak.model.options import CLAIM
 from durak.model.state import State
 from durak.notation.faults import Fault, IllegalGame
 from durak.notation.syntax.parsing import WrittenGame
+from durak.notation.syntax.round_header import WrittenRound
 from durak.rules.book import Rulebook
 from durak.rules.rule import Rule
 
@@ -55,23 +55,31 @@ class NextDeal(NamedTuple):
 
 
 def seated(
-    game: WrittenGame, packs: tuple[e.PackId, ...], dealer: int
-) -> tuple[list[e.Event], NextDeal]:
-    """The events before the first deal, and that deal, with what the header says came before."""
-    rules, verbs = game.rules.value, {move.verb for round in game.rounds for move in round.moves}
-    clock = CLOCK_SECONDS if CLAIM_TIMEOUT in verbs or rules.on_timeout != CLAIM else None
+    game: WrittenGame, first: WrittenRound, packs: tuple[e.PackId, ...], position: e.Position | None
+) -> tuple[list[e.Event], State]:
+    """The events before the first round, and the state with what its header says came before."""
+    rules = game.rules.value
     create = CreateGame(
-        "0" * 32, rules, "0" * 64, seconds_per_move=clock, packs=packs, on_timeout=rules.on_timeout
+        "0" * 32,
+        rules,
+        "0" * 64,
+        seconds_per_move=CLOCK_SECONDS if game.has_claims or rules.on_timeout != CLAIM else None,
+        packs=packs,
+        position=position,
+        on_timeout=rules.on_timeout,
     )
     try:
         log = decide(None, create, StatedChance({}, {}))
     except Refusal as refusal:
-        fault = Fault(game.rules.line, refusal.detail, None, refusal.rule, refusal.sentence)
-        raise IllegalGame(fault) from None
+        line = game.rules.line if first.lead is None else first.lead.line
+        raise IllegalGame(
+            Fault(line, refusal.detail, None, refusal.rule, refusal.sentence)
+        ) from None
     for seat, name in enumerate(game.names):
         log.append(e.PlayerJoined(seat, name, bot=_SOME_BOT if seat in game.bots else None))
+    if position is not None:
+        return log, replay(log)
 
-    first = game.rounds[0]
     if first.left is not None:
         log += map(e.Resigned, first.left.value)
     if first.away is not None:
@@ -84,7 +92,7 @@ def seated(
         undealt = undealt._replace(last_result=earlier)
         if first.voided is not None:
             undealt = undealt._replace(rounds_voided=min(first.voided.value, earlier.round))
-    return log, NextDeal(undealt, dealer)
+    return log, undealt
 
 
 def rule_named(book: Rulebook, rule_id: str) -> Rule[Any]:

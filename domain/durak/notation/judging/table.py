@@ -1,43 +1,32 @@
 """Putting one round's written moves to the referee, with the passes that they leave out."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Container, Sequence
+from copy import copy
+from typing import Self
 
-from durak.engine.play import forbidding_rule, voided_by
+from durak.engine.play import voided_by
 from durak.engine.referee import Referee, book_of, built_in_book, decide
 from durak.engine.rounds import score_round
 from durak.errors import InvalidInput, Refusal
 from durak.model import events as e
-from durak.model.actions import (
-    ANY_MOVE,
-    ATTACK,
-    CLAIM_TIMEOUT,
-    COME_BACK,
-    END_ATTACK,
-    HOUSE,
-    Action,
-)
-from durak.model.cards import NO_CARD, Card, CardSet, contains, ordered_deck
+from durak.model.actions import ANY_MOVE, ATTACK, CLAIM_TIMEOUT, DEFEND, END_ATTACK, HOUSE, Action
+from durak.model.cards import NO_CARD, CardSet
 from durak.model.chance import StatedChance
 from durak.model.commands import Act, EnforceDeadline
 from durak.model.evolve import replay
-from durak.model.options import CLAIM
 from durak.model.state import Round, State
-from durak.notation.faults import FaultyGame, illegal, inert, unreadable
-from durak.notation.judging.dealing import CLOCK_SECONDS, NextDeal, is_from_a_pack, rule_named
-from durak.notation.judging.layout import not_in_deck
+from durak.notation.faults import FaultyGame, unreadable
+from durak.notation.judging.dealing import CLOCK_SECONDS, NextDeal, rule_named
+from durak.notation.judging.defenses import aimed
+from durak.notation.judging.refusals import Refusals, cannot_judge
 from durak.notation.judging.unknown_cards import UnknownCards
 from durak.notation.syntax.move_words import WrittenMove
-from durak.notation.syntax.verbs import TIMEOUT
+from durak.notation.syntax.verbs import DONE, TIMEOUT
 from durak.notation.words import Pause
-from durak.rules import questions as q
 from durak.rules.house_move import HouseMove
-from durak.rules.rule import Rule
 
 _NO_LUCK = StatedChance({}, {})  # what it deals for the next round is thrown away
 _PASS = Action(END_ATTACK)
-_DESERTED = "Every person is away: play goes on only after a come_back."
 
 
 class Table:
@@ -49,27 +38,44 @@ class Table:
         self.events: list[e.Event] = []
         self.next_deal: NextDeal | None = None
         self.moves_made = 0
-        self._line = 0
-        self._closed: Round | None = None  # the bout of this line as it closed, if it has
+        self._line = 0  # of the last move
+        self._closed: Round | None = None  # the bout of that move as it closed, if it has
 
-    def play(self, move: WrittenMove) -> None:
-        is_in_bout = move.verb in ANY_MOVE
-        if move.line != self._line:
-            if not self._close_bout() and is_in_bout:
-                raise self._bout_is_unfinished(move)
-            self._line, self._closed = move.line, None
-        if self.state.open_round is None and self.state.winners is None:
-            assert self.state.last_result is not None
-            detail = "The round has ended: start the next with a header, such as Trump: AS."
-            raise self._illegal(move, detail, rule_named(self._book, self.state.last_result.rule))
-        if self._closed is not None and is_in_bout and self.state.winners is None:
-            detail = "This line's bout has closed: start the next on a new line."
-            raise self._illegal(move, detail, self._closing_rule(self._closed))
+    def fork(self) -> Self:
+        """A table at the same point, for trying a move. It has none of the events so far."""
+        twin = copy(self)
+        twin.events, twin._unknown = [], copy(self._unknown)
+        return twin
+
+    def is_at(self, other: Self) -> bool:
+        return (self.state.round, self.defender) == (other.state.round, other.defender)
+
+    @property
+    def defender(self) -> int | None:
+        """Of the bout that the text is in, even if the rules have closed it already."""
+        bout = (self._closed or self._round).bout
+        return bout.defender if bout.attacks else None
+
+    def play_all(self, moves: Sequence[WrittenMove], breaks: Container[int]) -> FaultyGame | None:
+        """`breaks` are the indexes of the moves before which a bout ends."""
+        try:
+            for index, move in enumerate(moves):
+                self.play(move, index in breaks)
+        except FaultyGame as fault:
+            return fault
+        return None
+
+    def play(self, move: WrittenMove, after_break: bool) -> None:
+        if after_break or move.verb == DONE:
+            if not self._close_bout() and move.verb in (*ANY_MOVE, DONE):
+                raise self._refusals(move).bout_is_unfinished(self._line or move.line)
+            self._closed = None
         if move.verb == TIMEOUT:
+            self._require_open(move)
             self._enforce_deadline(move)
-        else:
-            self._reveal(move)
+        elif move.verb != DONE and not self._is_needless_pass(move):
             self._make(move)
+        self._line = move.line
         self.moves_made += 1
 
     def void_the_deal(self, rule_id: str) -> None:
@@ -91,6 +97,35 @@ class Table:
         assert self.state.round is not None
         return self.state.round
 
+    @property
+    def _unseen(self) -> CardSet:
+        return NO_CARD if self._unknown is None else self._unknown.hidden.unseen
+
+    def _refusals(self, move: WrittenMove) -> Refusals:
+        return Refusals(self.state, self._unseen, move)
+
+    def _is_needless_pass(self, move: WrittenMove) -> bool:
+        """People pass even where the rules have closed the bout for them."""
+        return move.verb == END_ATTACK and self._closed is not None and move.seat != self.defender
+
+    def _require_open(self, move: WrittenMove) -> None:
+        if self.state.winners is not None:
+            return  # the referee says so
+        if self.state.open_round is None:
+            raise self._refusals(move).round_has_ended()
+        if self._closed is not None and move.verb in ANY_MOVE:
+            raise self._refusals(move).bout_has_closed(self._closed)
+
+    def _make(self, move: WrittenMove) -> None:
+        self._require_open(move)
+        self._reveal(move)
+        if move.verb != DEFEND:
+            self._put_to_referee(move)
+            return
+        for defense in aimed(self._book, self._round, move):
+            self._require_open(move)
+            self._put_to_referee(move._replace(actions=[defense]))
+
     def _reveal(self, move: WrittenMove) -> None:
         for action in move.actions:
             if self._unknown is not None and action.card is not None:
@@ -99,7 +134,7 @@ class Table:
                 )
                 self.state = self.state._replace(round=shown)
 
-    def _make(self, move: WrittenMove) -> None:
+    def _put_to_referee(self, move: WrittenMove) -> None:
         first, *further = move.actions
         adds = first.type in (ATTACK, END_ATTACK) and not self._book.is_open
         if adds or (first.type == HOUSE and not self._house_move(move).out_of_turn):
@@ -110,7 +145,7 @@ class Table:
         try:
             self._act(Act(move.seat, first, waited_ms, tuple(further), by_stand_in))
         except Refusal as refusal:
-            raise self._refused(move, rule_named(self._book, refusal.rule)) from None
+            raise self._refusals(move).by(rule_named(self._book, refusal.rule)) from None
         if self._unseen != unseen:  # a house move has turned a placeholder face up
             raise cannot_judge(move, str(getattr(self.events[count + 1], "rule", None)))
 
@@ -123,19 +158,17 @@ class Table:
     def _enforce_deadline(self, move: WrittenMove) -> None:
         """The server's command names no seat, so the text's is held to the one with the turn."""
         self._pass_until_turn_of(move.seat)
-        turn, book = self._turn(), self._book
+        turn, book, refusals = self._turn(), self._book, self._refusals(move)
         if turn is None:
             over = rule_named(built_in_book(self.state), "game-must-not-be-over")
-            raise self._illegal(move, "The game is over.", over)
+            raise refusals.illegal("The game is over.", over)
         if turn != move.seat:
-            detail = f"The table waits for {self._name(turn)}, so only that seat can time out."
-            raise self._illegal(move, detail, book.all_of(q.ENFORCE_DEADLINE)[0])
+            raise refusals.is_not_late(turn)
         allowed = Referee(book).seconds_allowed(self.state) or 0
         try:
             self._act(EnforceDeadline(waited_ms=1000 * allowed + 1))
         except Refusal as refusal:
-            detail = self._why_no_deadline(move.seat)
-            raise self._illegal(move, detail, rule_named(book, refusal.rule)) from None
+            raise refusals.has_no_deadline(rule_named(book, refusal.rule)) from None
 
     def _pass_until_turn_of(self, seat: int) -> None:
         """Only for a seat that will be asked, so these passes cannot close the bout."""
@@ -181,101 +214,3 @@ class Table:
                 self._unknown.hidden.follow(event, seat=None)
             self.state = replay([event], self.state)
             self.events.append(event)
-
-    def _closing_rule(self, round: Round) -> Rule[Any]:
-        if round.bout.taken and not self._book.options.throw_in_after_take:
-            return self._book.only(q.CLOSED_BY_TAKE)
-        return self._book.full_limit(round) or self._book.only(q.TURN)
-
-    def _bout_is_unfinished(self, move: WrittenMove) -> FaultyGame:
-        detail = (
-            f"The bout on line {self._line} still waits for {self._name(self._turn() or 0)}: "
-            "finish it there, since a line is a whole bout."
-        )
-        if self.state.is_deserted:
-            detail += f" {_DESERTED}"
-        return self._illegal(move, detail, self._book.only(q.TURN))
-
-    def _refused(self, move: WrittenMove, rule: Rule[Any]) -> FaultyGame:
-        round, book, detail = self._round, self._book, "This is not allowed here."
-        if is_from_a_pack(self.state, rule.id) and self._depends_on_unseen_cards(move):
-            return cannot_judge(move, rule.id)
-        if rule.id == "card-must-be-held":
-            detail = self._why_not_held(move)
-        elif why := self._why_not_where_server_keeps_time(move):
-            detail = why
-        elif rule in book.about(q.MOVE) and (turn := self._turn()) is not None:
-            detail = f"The table waits for {self._name(turn)}."
-            may_add = book.attackers(round.bout, round.out.seats)
-            adds = move.verb == ATTACK and round.bout.attacks
-            if adds and move.seat not in (*may_add, round.bout.defender):
-                detail, rule = "This player may not add cards.", book.only(q.ATTACKERS)
-            elif len(move.actions) > 1 and turn == move.seat:
-                detail = "Write each card as a move of its own, or add order=open to the rules."
-        elif round.bout.attacks:
-            pairs = ("/".join(filter(None, pair)) for pair in round.bout.pairs())
-            detail = f"The table has {' '.join(pairs)}, and the trump is {round.deal.trump_card}."
-        return self._illegal(move, detail, rule)
-
-    def _why_not_where_server_keeps_time(self, move: WrittenMove) -> str | None:
-        state = self.state
-        if state.setup.on_timeout == CLAIM or state.winners is not None:
-            return None
-        if move.verb == CLAIM_TIMEOUT:
-            return f"Write {TIMEOUT} after the name of the player who was late."
-        if move.verb == COME_BACK:
-            standing = "has left for good" if move.seat in state.left else "is not away"
-            return f"{self._name(move.seat)} {standing}."
-        return _DESERTED if move.verb in ANY_MOVE and state.is_deserted else None
-
-    def _why_no_deadline(self, seat: int) -> str:
-        state, name = self.state, self._name(seat)
-        if state.has_stand_in(seat):
-            standing = "has left" if seat in state.left else "is away already"
-            return f"{name} {standing}, and the bot that plays for them has no deadline."
-        return f"{name} has no deadline" + ("." if seat in state.people else ", being a bot.")
-
-    def _depends_on_unseen_cards(self, move: WrittenMove) -> bool:
-        """Whether the move is allowed once the placeholders are none, or all, of those unseen."""
-        hands, seat, action = list(self._round.hands), move.seat, move.actions[0]
-        if action.type not in ANY_MOVE or not hands[seat] & self._unseen:
-            return False
-        for hand in (hands[seat] & ~self._unseen, hands[seat] | self._unseen):
-            hands[seat] = hand
-            round = replace(self._round, hands=tuple(hands))
-            if len(move.actions) > 1 or not forbidding_rule(self._book, round, seat, action):
-                return True
-        return False
-
-    @property
-    def _unseen(self) -> CardSet:
-        return NO_CARD if self._unknown is None else self._unknown.hidden.unseen
-
-    def _why_not_held(self, move: WrittenMove) -> str:
-        cards: Sequence[Card] = [action.card for action in move.actions if action.card]
-        round, deck = self._round, ordered_deck(self._book.options.deck_size)
-        card = next((each for each in cards if not contains(round.hands[move.seat], each)), None)
-        if card is None:
-            return "A card is named twice."
-        if card not in deck:
-            return not_in_deck(card, deck)
-        if contains(self._unseen, card):
-            return f"Every card that {self._name(move.seat)} holds is known, and {card} is not one."
-        if contains(round.discard, card) or card in round.bout.table:
-            return f"{card} has been played already."
-        if card in round.pile:
-            face_up = card == round.deal.trump_card
-            return f"{card} is still {'face up under' if face_up else 'in'} the pile."
-        holder = next(seat for seat, hand in enumerate(round.hands) if contains(hand, card))
-        return f"{self._name(holder)} holds {card}."
-
-    def _illegal(self, move: WrittenMove, detail: str, rule: Rule[Any]) -> FaultyGame:
-        return illegal(move.line, detail, rule, move.text)
-
-    def _name(self, seat: int) -> str:
-        return inert(self.state.players[seat].name)
-
-
-def cannot_judge(move: WrittenMove, rule_id: str) -> FaultyGame:
-    detail = f"The pack's rule {rule_id} looks at cards that are unknown: give the hands and pile."
-    return unreadable(move.line, detail, move.text)

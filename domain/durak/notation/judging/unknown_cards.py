@@ -7,10 +7,12 @@ placeholders, which gives the events from which `HiddenDeal` finds the deals tha
 import random
 from bisect import bisect_left
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
+from typing import Self
 
 from durak.engine.hidden_deal import HiddenDeal, Limits, Place
-from durak.model.cards import SAME_SUIT, Card, card_set, cards_in, contains, size_of
+from durak.model.cards import Card, card_set, cards_in, contains, size_of
 from durak.model.events import Cards
 from durak.model.state import Round
 from durak.notation.judging.layout import Layout
@@ -27,7 +29,11 @@ class UnknownCards:
         self.at_the_deal = frozenset(cards_in(hidden.unseen))
         self.are_in_hands = bool(self.at_the_deal and open_places.difference(layout.places.pile))
         self._moves_of_sightings: list[int] = []
-        self.placeholder_deck = next(self.decks(moves=0, leader=None))
+
+    def __copy__(self) -> Self:
+        twin = type(self)(self._layout, self._deck)
+        twin.hidden, twin._moves_of_sightings = copy(self.hidden), [*self._moves_of_sightings]
+        return twin
 
     def brought_to_hand(self, round: Round, seat: int, card: Card, move: int) -> Round:
         """The round with this card in place of one of the seat's placeholders, if that can be."""
@@ -44,9 +50,20 @@ class UnknownCards:
     def decks(self, moves: int, leader: int | None) -> Iterator[Cards]:
         """Decks that fit so many moves: any one, and then one for each way to the first lead."""
         sightings = bisect_left(self._moves_of_sightings, moves)
-        for limits in self._ways_to_lead(leader):
-            if card_at := self.hidden.within(limits, sightings, random.Random(0)):
-                yield tuple(card_at[place] for place in self._deck)
+        for turned_up in self._ways_to_turn_up():
+            for way in self._ways_to_lead(leader):
+                limits = {**way} | {
+                    card: [place for place in places if place in way.get(card, places)]
+                    for card, places in turned_up.items()
+                }
+                if card_at := self.hidden.within(limits, sightings, random.Random(0)):
+                    yield tuple(card_at[place] for place in self._deck)
+                elif not way:
+                    break  # the other ways only ask for more
+
+    def _ways_to_turn_up(self) -> list[Limits]:
+        place = self._layout.open_trump_place
+        return [{}] if place is None else [{card: [place]} for card in self._layout.trumps[::-1]]
 
     def _ways_to_lead(self, leader: int | None) -> Iterator[Limits]:
         """Each trump as the lowest dealt, and then none. The rules say who leads from each."""
@@ -54,7 +71,7 @@ class UnknownCards:
         in_pile: dict[Card, tuple[Place, ...]] = {}
         yield {}
         if leader is not None:
-            for trump in cards_in(SAME_SUIT[self._layout.trump] & card_set(self._deck)):
+            for trump in self._layout.trumps:
                 yield in_pile | {trump: hands[leader]}
                 in_pile[trump] = pile
             yield in_pile

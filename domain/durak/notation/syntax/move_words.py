@@ -1,34 +1,47 @@
-"""A line of moves, which is one bout."""
+"""A line of moves."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from durak.errors import InvalidInput
-from durak.model.actions import HOUSE, Action, is_move_name, parse_actions
-from durak.model.cards import CARDS, UNKNOWN, Card
+from durak.model.actions import HOUSE, Action, is_move_name
+from durak.model.cards import CARDS
 from durak.model.options import CLAIM, Options
-from durak.notation.faults import inert, unreadable
-from durak.notation.syntax.card_words import CardReader
+from durak.notation.faults import UnreadableGame, inert, unreadable
+from durak.notation.syntax.card_words import CardReader, starts_with_a_card
+from durak.notation.syntax.move_cards import actions_in, without_fillers
 from durak.notation.syntax.names import Players
 from durak.notation.syntax.verbs import (
-    SPELLINGS,
-    TIMEOUT,
+    DONE,
     VERBS,
     WHY_NOT_AT_A_CLAIM_TABLE,
     not_a_verb,
+    says_done,
     verb_at,
     verbs_at,
 )
-from durak.notation.words import Line, Word, joined, split_at_commas
+from durak.notation.words import (
+    COLON,
+    Line,
+    Word,
+    folded,
+    joined,
+    split_at_commas,
+    without_full_stop,
+)
 
+_NOBODY = -1
 _MOST_WORDS_IN_A_NAME = 50
+_LINE_NUMBER = re.compile(r"[0-9]{1,4}(?:[.)]+|$)")
 
 
 class WrittenMove(NamedTuple):
     line: int
+    starts_line: bool
     seat: int
-    actions: Sequence[Action]  # several only in an attack
+    actions: Sequence[Action]  # one for each card
     text: str  # for messages
 
     @property
@@ -36,75 +49,105 @@ class WrittenMove(NamedTuple):
         return self.actions[0].type
 
 
-def moves_in(
-    line: Line, players: Players, options: Options, reader: CardReader
-) -> Iterator[WrittenMove]:
-    verbs = verbs_at(options)
-    for words in split_at_commas(line.words):
-        seat, verb, rest = _seat_and_verb(line.number, words, players, verbs)
-        text = inert(joined(words))
-        if options.on_timeout == CLAIM and verb in WHY_NOT_AT_A_CLAIM_TABLE:
-            raise unreadable(line.number, WHY_NOT_AT_A_CLAIM_TABLE[verb], text)
-        name = None
-        if verb == HOUSE:
-            name, rest = _house_move_name(line.number, rest, text), rest[1:]
-        keywords = [word.keyword for word in rest]
-        if any(keyword in SPELLINGS for keyword in keywords):
-            raise unreadable(line.number, "Put a comma between one move and the next.", text)
-        split = keywords.index("against") if "against" in keywords else len(rest)
-        cards = reader.cards(line.number, rest[:split])
-        aims = reader.cards(line.number, rest[split + 1 :])
-        if UNKNOWN in cards + aims:
-            raise unreadable(line.number, "A card that is played is seen: name it.", text)
-        if len(cards) > len(CARDS):
-            raise unreadable(line.number, f"No deck has {len(cards):,} cards to play.", text)
-        if split < len(rest) and len(aims) != 1:
-            raise unreadable(line.number, "Name one card after against.", text)
-        try:
-            actions = _actions(verb, cards, aims, name)
-        except InvalidInput as error:
-            raise unreadable(line.number, str(error), text) from None
-        yield WrittenMove(line.number, seat, actions, text)
+class _Clause(NamedTuple):
+    """A move whose cards have not been read."""
+
+    seat: int
+    verb: str
+    words: list[Word]  # all of them
+    lists: list[Sequence[Word]]  # those after the verb, split at commas
 
 
-def _house_move_name(line: int, words: Sequence[Word], text: str) -> str:
-    if not words or not is_move_name(words[0].keyword):
-        raise unreadable(line, f"Name the move after {HOUSE}, as in {HOUSE} swap-trump 6H.", text)
-    return words[0].keyword
+class MoveReader:
+    def __init__(self, players: Players, options: Options, cards: CardReader) -> None:
+        self._players, self._options, self._cards = players, options, cards
+        self._verbs = verbs_at(options)
 
+    def moves_in(self, line: Line) -> Iterator[WrittenMove]:
+        for index, clause in enumerate(self._clauses(line)):
+            text = inert(joined(clause.words).replace(" :", ":"))
+            try:
+                actions = self._actions(line.number, clause)
+            except UnreadableGame:
+                raise
+            except InvalidInput as error:
+                raise unreadable(line.number, str(error), text) from None
+            yield WrittenMove(line.number, index == 0, clause.seat, actions, text)
 
-def _actions(
-    verb: str, cards: Sequence[Card], aims: Sequence[Card], name: str | None
-) -> list[Action]:
-    if verb != TIMEOUT:
-        against = [*aims, None][0]
-        return parse_actions({"type": verb, "cards": cards, "against": against, "move": name})
-    if cards or aims:
-        raise InvalidInput(f"{TIMEOUT} takes no card.")
-    return [Action(TIMEOUT)]
+    def _clauses(self, line: Line) -> Iterator[_Clause]:
+        """Cards after a comma belong to the move before it."""
+        parts = [without_full_stop(part) for part in split_at_commas(line.words)]
+        if self._clause(parts[0]) is None:  # a name may look like a number
+            parts[0] = _without_number(parts[0])
+        last: _Clause | None = None
+        for words in filter(None, parts):
+            clause = self._clause(words)
+            if clause is None and last and starts_with_a_card(without_fillers(words[:3])):
+                last.words.extend(words)
+                last.lists.append(words)
+                continue
+            if last is not None:
+                yield last
+            last = clause or self._refuse(line.number, words)
+        if last is not None:
+            yield last
 
+    def _clause(self, words: Sequence[Word]) -> _Clause | None:
+        """A name may have several words, and verbs among them, so the longest that fits is taken.
 
-def _seat_and_verb(
-    line: int, words: Sequence[Word], players: Players, verbs: Sequence[str]
-) -> tuple[int, str, Sequence[Word]]:
-    """A name may have several words, and verbs among them, so the longest that fits is taken.
+        The table's own verbs come first, since they decide whose move `A claim timeout` is.
+        """
+        if says_done(words):
+            return _Clause(_NOBODY, DONE, [*words], [])
+        named = list(self._named(words))
+        for among, (seat, at) in product((self._verbs, VERBS), named):
+            if found := verb_at(words, at, among):
+                return _Clause(seat, found[0], [*words], [found[1]])
+        return None
 
-    The table's own `verbs` come first, since they decide whose move `A claim timeout` is.
-    """
-    splits = range(min(len(words), _MOST_WORDS_IN_A_NAME), 0, -1)
-    for among, at in product((verbs, VERBS), splits):
-        found = verb_at(words, at, among)
-        if found and (seat := players.find(words[:at])) is not None:
-            return seat, *found
-    for at in splits:
-        if players.find(words[:at]) is not None:
-            detail = not_a_verb(joined(words[at : at + 1]), verbs)
+    def _named(self, words: Sequence[Word]) -> Iterator[tuple[int, int]]:
+        """Each seat whose name the words start with, longest first, and where its verb is due."""
+        for at in range(min(len(words), _MOST_WORDS_IN_A_NAME), 0, -1):
+            if (seat := self._players.find(words[:at])) is not None:
+                yield seat, at + (COLON in words[at : at + 1])
+
+    def _refuse(self, line: int, words: Sequence[Word]) -> NoReturn:
+        for _, at in self._named(words):
+            detail = not_a_verb(joined(words[at : at + 1]), self._verbs)
             raise unreadable(line, detail, inert(joined(words)))
-    for at in range(len(words)):
-        if verb_at(words, at, VERBS):
-            players.seat(line, words[:at])  # raises, with the nearest name
-    detail = (
-        f"'{inert(joined(words))}' is not a move: write a name, a verb and any cards, as in "
-        f"{inert(players.names[0])} attack 9C. A comment starts with #."
-    )
-    raise unreadable(line, detail)
+        for at in range(min(len(words), _MOST_WORDS_IN_A_NAME + 1)):
+            if verb_at(words, at):
+                name = [word for word in words[:at] if word != COLON]
+                self._players.seat(line, name)  # raises, with the nearest name
+        detail = (
+            f"'{inert(joined(words))}' is not a move: write a name, a verb and any cards, as in "
+            f"{inert(self._players.names[0])} attack 9C. A comment starts with #."
+        )
+        raise unreadable(line, detail)
+
+    def _actions(self, line: int, clause: _Clause) -> list[Action]:
+        verb, lists, name = clause.verb, clause.lists, None
+        if self._options.on_timeout == CLAIM and verb in WHY_NOT_AT_A_CLAIM_TABLE:
+            raise InvalidInput(WHY_NOT_AT_A_CLAIM_TABLE[verb])
+        if verb == HOUSE:
+            name, lists = _house_move_name(lists[0]), [lists[0][1:], *lists[1:]]
+        actions = actions_in(verb, name, lists, lambda words: self._cards.cards(line, words))
+        if len(actions) > len(CARDS):
+            raise InvalidInput(f"No deck has {len(actions):,} cards to play.")
+        return actions
+
+
+def _without_number(words: Sequence[Word]) -> Sequence[Word]:
+    """Drops `1.`, `1)`, `1:` or `1` from the start of a line."""
+    found = _LINE_NUMBER.match(words[0].text) if words and not words[0].quoted else None
+    if found is None:
+        return words
+    if rest := words[0].text[found.end() :]:
+        return [Word(rest, folded(rest)), *words[1:]]
+    return words[2:] if COLON in words[1:2] else words[1:]
+
+
+def _house_move_name(words: Sequence[Word]) -> str:
+    if not words or not is_move_name(words[0].keyword):
+        raise InvalidInput(f"Name the move after {HOUSE}, as in {HOUSE} swap-trump 6H.")
+    return words[0].keyword

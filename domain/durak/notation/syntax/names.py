@@ -20,7 +20,7 @@ class Players:
             detail = f"Name {seats.describe_values()} players, with commas: Players: North, South."
             raise unreadable(line.number, detail)
         self.names = tuple(_encodable(joined(name)) for name in written)
-        keys = [_key(name) for name in written]
+        self.keys = keys = [_key(name) for name in written]
         for name, key in zip(self.names, keys, strict=True):
             if not key or len(name) > MAX_NAME_CHARACTERS:
                 detail = f"Give each player a name of 1 to {MAX_NAME_CHARACTERS} characters."
@@ -28,8 +28,12 @@ class Players:
             if keys.count(key) > 1:
                 detail = f"Two players are called {inert(name)}: give each a name of their own."
                 raise unreadable(line.number, detail)
-        self._seats = {key: seat for seat, key in enumerate(keys)}
-        self._longest_key = max(map(len, keys))
+        # A full stop that ends a line may or may not be part of the name before it.
+        self._seats = {
+            (key.removesuffix(".") if key.endswith(".") else f"{key}."): seat
+            for seat, key in enumerate(keys)
+        } | {key: seat for seat, key in enumerate(keys)}
+        self._longest_key = max(map(len, self._seats))
 
     def find(self, words: Sequence[Word]) -> int | None:
         if sum(len(word.folded) for word in words) > self._longest_key:

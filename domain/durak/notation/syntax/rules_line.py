@@ -6,9 +6,15 @@ from typing import Any
 from durak.errors import InvalidInput
 from durak.model.options import CLAIM, ON_TIMEOUT, OPTION_SPECS, PRESETS, Options, resolve_options
 from durak.notation.faults import inert, unreadable
-from durak.notation.words import Line, suggestion
+from durak.notation.words import Line, suggestion, without_full_stop
 
 _CONSTANTS = {"true": True, "false": False, "null": None}
+_RUSSIAN_PRESETS = {
+    "простой": "basic",
+    "подкидной": "podkidnoy",
+    "переводной": "perevodnoy",
+    "классический": "classic",
+}
 # A request to create a game has these beside `on_timeout`, so they are easily copied with it.
 _NOT_WRITTEN = {
     "seconds_per_move": "A text has no times",
@@ -17,7 +23,7 @@ _NOT_WRITTEN = {
 
 
 def read_rules(line: Line, players: int) -> Options:
-    text = " ".join(word.keyword or word.text for word in line.words)
+    text = " ".join(word.keyword or word.text for word in without_full_stop(line.words))
     text = re.sub(" ?([=+]) ?", r"\1", text.replace(",", " ").replace(";", " "))
     chosen: dict[str, Any] = {}
     for setting in text.split():
@@ -60,9 +66,10 @@ def _setting(line: int, setting: str) -> tuple[str, object]:
         example = str(OPTION_SPECS[name].values[-1]).lower()
         raise unreadable(line, f"{name} needs a value, as in {name}={example}.")
     if not equals:
-        if name not in PRESETS:
-            raise unreadable(line, f"'{inert(name)}' is not a preset. {suggestion(name, PRESETS)}")
-        return "preset", name
+        if name not in PRESETS and name not in _RUSSIAN_PRESETS:
+            mend = suggestion(name, PRESETS, or_else=_RUSSIAN_PRESETS)
+            raise unreadable(line, f"'{inert(name)}' is not a preset. {mend}")
+        return "preset", _RUSSIAN_PRESETS.get(name, name)
     if name == "packs":
         return name, value.split("+")
     if name not in OPTION_SPECS:
