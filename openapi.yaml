@@ -4532,8 +4532,8 @@ paths:
       - name: format
         in: query
         required: false
-        description: With `notation`, the ended rounds as `text/plain`. There must be one, and a game
-          that starts from a position cannot be written.
+        description: With `notation`, the ended rounds as `text/plain`. There must be one. A game from
+          a position is written as far as it has gone.
         schema:
           type: string
           default: record
@@ -4622,7 +4622,7 @@ paths:
                 game_not_found:
                   $ref: '#/components/examples/game_not_found'
         '409':
-          description: The round has not ended (`round_not_ended`). Not applicable (`not_applicable`).
+          description: The round has not ended (`round_not_ended`).
           content:
             application/problem+json:
               schema:
@@ -4630,14 +4630,6 @@ paths:
               examples:
                 round_not_ended:
                   $ref: '#/components/examples/round_not_ended'
-                not_applicable:
-                  summary: Not applicable
-                  value:
-                    type: /problems#not_applicable
-                    title: Not applicable
-                    status: 409
-                    code: not_applicable
-                    detail: This game starts from a position, and the notation only from a deal.
         '410':
           description: The game is hidden (`game_hidden`).
           content:
@@ -5069,10 +5061,10 @@ paths:
       operationId: check_game
       tags:
       - Audit
-      summary: Check a game written in the notation, and store nothing.
-      description: Send up to 64 KiB of UTF-8 as `text/plain`. The status is 200 whatever the `verdict`.
-        A game with unknown cards is legal if some deal makes it so. Checks count against the analysis
-        limit.
+      summary: Check games written in the notation, and store nothing.
+      description: Send up to 64 KiB of UTF-8, with at most 50 games, as `text/plain`. The status is 200
+        whatever the `verdict`. A game with unknown cards is legal if some deal makes it so. Checks count
+        against the analysis limit.
       security: []
       parameters:
       - name: lang
@@ -5115,7 +5107,8 @@ paths:
               North attack 10C, South defend 9C
       responses:
         '200':
-          description: The verdict on a written game.
+          description: 'The verdict on a text: that on its first illegal game, or first unreadable one,
+            or first.'
           content:
             application/json:
               schema:
@@ -5124,7 +5117,7 @@ paths:
                 verdict: illegal
                 fault:
                   line: 4
-                  detail: The table has 10C, and the trump is AS.
+                  detail: The table has 10C, and spades are trumps.
                   move: South defend 9C
                   rule: defense-must-beat
                   sentence: An attack is beaten by a higher card of its suit or, unless it is a trump,
@@ -6744,7 +6737,8 @@ components:
       - rule
       - sentence
     CheckReport:
-      description: The verdict on a written game.
+      description: 'The verdict on a text: that on its first illegal game, or first unreadable one, or
+        first.'
       type: object
       properties:
         verdict:
@@ -6785,11 +6779,66 @@ components:
           description: Where the text may not mean what it seems to.
           items:
             type: string
+        games:
+          type: array
+          description: If the text has several games, each of them.
+          items:
+            $ref: '#/components/schemas/CheckedGame'
         moments:
           type: array
           description: 'With `replay`: as far as the game is legal, and at most 2000.'
           items:
             $ref: '#/components/schemas/WrittenMoment'
+      required:
+      - fault
+      - notes
+      - players
+      - rounds
+      - unchecked
+      - verdict
+      - winners
+    CheckedGame:
+      description: The verdict on one written game.
+      type: object
+      properties:
+        verdict:
+          type: string
+          enum:
+          - legal
+          - illegal
+          - unreadable
+        fault:
+          anyOf:
+          - $ref: '#/components/schemas/CheckFault'
+          - type: 'null'
+        players:
+          type: array
+          description: Their names, by seat.
+          items:
+            type: string
+        rounds:
+          type: array
+          items:
+            $ref: '#/components/schemas/CheckedRound'
+        winners:
+          type:
+          - array
+          - 'null'
+          description: Null until the game is over.
+          items:
+            type: integer
+            minimum: 0
+            maximum: 5
+        unchecked:
+          type: array
+          description: In a legal game, what the text gives no way to check.
+          items:
+            type: string
+        notes:
+          type: array
+          description: Where the text may not mean what it seems to.
+          items:
+            type: string
       required:
       - fault
       - notes
@@ -6820,7 +6869,7 @@ components:
             type: string
         trump:
           type: string
-          description: The card that was turned up.
+          description: The card that was turned up, or `?H` if only its suit is known.
         ended:
           type: boolean
         losers:

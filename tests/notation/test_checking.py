@@ -35,7 +35,7 @@ def verdict(bouts, rules="podkidnoy", players="A, B", header="", **options):
         ("=24", "=24 teams=true", 2, "teams-need-four-or-six", "two teams"),
         (" order=open", "", 9, "wait-your-turn", "order=open"),
         (", South defend 10C", "", 10, "turn-order", "line 9 still waits for South"),
-        ("North take", "North take\nTrump: 9C", 11, "last-with-cards-is-durak", "not ended"),
+        ("North take", "North pass", 10, "defender-cannot-attack", "The table has KC"),
         ("North take", "North resign, North take", 10, "game-must-not-be-over", ""),
     ],
 )
@@ -64,10 +64,14 @@ def test_passes_are_filled_in_but_never_across_the_end_of_a_bout():
     three = {"players": "A, B, C"}
     assert verdict("A attack 7C, B defend 8C, C attack 7D, B take\nC attack 9C", **three).legal
     assert verdict("A attack 7C, B take, A end_attack, A attack 7D", **three).verdict == "illegal"
-    assert verdict("A attack 7C, B take, A attack 7D", "basic").fault.rule == "take-ends-bout"
+    then = "\nA attack 9C"  # which shows that the seven before it was no lead
+    late = verdict(f"A attack 7C, B take, A attack 7D{then}", "basic")
+    assert late.fault.rule == "take-ends-bout"
     limited = verdict("A attack 7C, B defend 8C, A attack 7D", "basic max_attacks=1")
     assert limited.fault.rule == "max-attacks"
-    barred = verdict("A attack 7C, B take, C attack 7D", "podkidnoy throw_in_by=leader", **three)
+    barred = verdict(
+        f"A attack 7C, B take, C attack 7D{then}", "podkidnoy throw_in_by=leader", **three
+    )
     assert barred.fault.rule == "only-leader-adds"
 
 

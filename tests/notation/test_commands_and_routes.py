@@ -12,6 +12,7 @@ from durak_api.audit.format.signing import Signer
 from durak_api.http.routes import audit as audit_routes
 from durak_api.http.schemas.notation import CheckReport
 from durak_api.service import pacing
+from durak_api.util.printable import told_apart
 from tests.support.api import deal_of, on_one_store, problem
 from tests.support.bounded import as_long_as
 from tests.support.cli import durak
@@ -170,9 +171,15 @@ def test_a_loss_on_time_is_written_and_the_report_trusts_the_clock(api, leaving)
     assert "late" in check(text).unchecked[0]
 
 
-@on_one_store
-def test_the_route_says_that_a_position_cannot_be_written(api):
-    table = api.table(position={"hands": [["7C"], ["8C"]], "trump": "H"})
-    table.act(0, "attack 7C")
-    refusal = problem(table.get("/record", format="notation"), 409, "not_applicable")
-    assert "position" in refusal["detail"]
+def test_replay_tells_equal_names_apart(saved):
+    game = Game.from_position(hands=["7C", "8C"], trump="H", names=["Ann", "Ann "])
+    game.play("attack 7C")
+    name = saved(record_text(record_of_game(game, Signer.generate())))
+    told, shown = (durak("replay", name, *flags).output for flags in ((), ("--at", 4)))
+    assert "Durak: Ann  (seat 1). Score: Ann (seat 0) 1" in told and "Won by Ann (seat 0)." in told
+    assert "> Ann (seat 0) (attacks" in shown
+
+
+def test_a_name_that_gains_its_seat_is_still_told_from_a_third():
+    assert len(set(told_apart({0: "A", 1: "A", 2: "A (seat 1)"}).values())) == 3
+    assert told_apart({0: "A", 1: "B"}) == {0: "A", 1: "B"}

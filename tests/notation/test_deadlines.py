@@ -1,16 +1,15 @@
 """Reading and checking games at which the server keeps the time."""
 
 import json
-import re
 
 import pytest
 
 from durak.notation import check, read
 from tests.support.api import on_one_store
 from tests.support.cli import durak
-from tests.support.written import PAGE, changed
+from tests.support.written import changed, example_with
 
-EXAMPLE = re.findall(r"```text\n(.*?)```", PAGE, re.DOTALL)[1]
+EXAMPLE = example_with("on_timeout")
 LOSE, AUTOPLAY = "on_timeout=lose", "on_timeout=autoplay"
 PLAYS_ON = "leaving=plays_on"
 DEAL = """\

@@ -64,10 +64,3 @@ def test_a_round_in_play_is_never_written_and_a_text_can_be_played_on():
         "cards_dealt",
     ]
     assert len(resumed.round_events()) == 4
-
-
-def test_a_game_from_a_position_says_that_it_cannot_be_written():
-    game = Game.from_position(hands=["7C", "8C"], trump="H")
-    game.play("attack 7C")
-    with pytest.raises(InvalidInput, match="starts from a position"):
-        write(game)

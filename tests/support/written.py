@@ -9,7 +9,12 @@ from scripts.random_play import random_move, random_rules
 from tests.support.bounded import as_long_as
 
 PAGE = (ROOT / "docs/notation.md").read_text("utf-8")
-EXAMPLE = re.search(r"```text\n(.*?)```", PAGE, re.DOTALL)[1]
+TEXTS = re.findall(r"```text\n(.*?)```", PAGE, re.DOTALL)
+EXAMPLE = TEXTS[0]
+
+
+def example_with(words):
+    return next(text for text in TEXTS if words in text)
 
 
 def changed(old, new, text=EXAMPLE):

@@ -13,6 +13,7 @@ from durak_api.service.problems import Problem
 from durak_api.service.state.history import History
 
 MOST_MOMENTS = 2000
+MOST_GAMES = 50  # a few bytes can ask for a search through every dealer and trump
 
 
 def notation_of(history: History) -> Iterator[str]:
@@ -27,7 +28,7 @@ def notation_of(history: History) -> Iterator[str]:
 
 
 def check_in_slices(text: bytes, packs: Sequence[Pack]) -> list[CheckedGame]:
-    return examine(text, packs, Pacer())
+    return examine(text, packs, Pacer(), MOST_GAMES)
 
 
 def moments_of(reading: Reading) -> list[dict[str, object]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any, NamedTuple
 
 from durak.engine.referee import decide
@@ -17,10 +18,11 @@ from durak.model.commands import Act
 from durak.model.evolve import replay
 from durak.model.integers import plain_int
 from durak.model.state import State
-from durak.notation.faults import FaultyGame, IllegalGame
+from durak.notation.faults import FaultyGame, IllegalGame, unreadable
 from durak.notation.judging.games import Reading, readings_of
 from durak.notation.judging.played_round import PlayedRound
 from durak.notation.report import Report, RoundReport, Verdict
+from durak.notation.syntax.blocks import MAX_BLOCKS
 from durak.notation.syntax.card_words import CardReader
 from durak.notation.syntax.parsing import Sitting, parse, sittings_in
 from durak.notation.words import Pause
@@ -85,14 +87,22 @@ def stopping_state(reading: Reading) -> State:
 
 
 def examine(
-    text: str | bytes, packs: Sequence[Pack] = (), pause: Pause = lambda: None
+    text: str | bytes,
+    packs: Sequence[Pack] = (),
+    pause: Pause = lambda: None,
+    most_games: int = MAX_BLOCKS,
 ) -> list[CheckedGame]:
     """`packs` are loaded already. `pause` is called after each small step of the work."""
     try:
         sittings = sittings_in(text, pause)
     except FaultyGame as fault:
         return [CheckedGame.of_fault(fault)]
-    return [game for sitting in sittings for game in _games_in(sitting, packs, pause)]
+    if len(sittings) <= most_games:
+        found = (game for sitting in sittings for game in _games_in(sitting, packs, pause))
+        if len(games := list(islice(found, most_games + 1))) <= most_games:
+            return games
+    detail = f"This text has over {most_games} games, the most for one check here: split it."
+    return [CheckedGame.of_fault(unreadable(1, detail))]
 
 
 def deciding(games: Sequence[CheckedGame]) -> CheckedGame:
@@ -123,13 +133,15 @@ def numbered(games: Sequence[CheckedGame], number: int) -> CheckedGame:
 def _games_in(sitting: Sitting, packs: Sequence[Pack], pause: Pause) -> Iterator[CheckedGame]:
     cards = CardReader(pause)
     try:
-        readings = list(readings_of(parse(sitting, cards, pause), packs, pause))
+        for reading in readings_of(parse(sitting, cards, pause), packs, pause):
+            yield _checked(_with_confusions(reading, cards), sitting.players.names)
     except FaultyGame as fault:
-        readings = [Reading([], None, [], fault)]
-    *earlier, last = readings  # only the last can have a fault
-    confusions = cards.confusions(None if last.fault is None else last.fault.fault.line)
-    for reading in (*earlier, last._replace(notes=(*confusions, *last.notes))):
-        yield _checked(reading, sitting.players.names)
+        yield _checked(_with_confusions(Reading([], None, [], fault), cards), sitting.players.names)
+
+
+def _with_confusions(reading: Reading, cards: CardReader) -> Reading:
+    confusions = cards.confusions(None if reading.fault is None else reading.fault.fault.line)
+    return reading._replace(notes=(*confusions, *reading.notes))
 
 
 def _checked(reading: Reading, names: tuple[str, ...]) -> CheckedGame:

@@ -107,7 +107,7 @@ def suggestion(word: str, known: Iterable[str], or_else: Iterable[str] = ()) -> 
     usual = list(known)
     by_folded = {folded(each): each for each in (*or_else, *usual)}
     for among in ([*map(folded, usual)], [*by_folded]):
-        if close := get_close_matches(folded(word[:100])[:100], among, n=1):
+        if close := get_close_matches(folded(word[:100])[:100].replace("ё", "е"), among, n=1):
             return f"Did you mean {by_folded[close[0]]}?"
     return f"Use one of: {', '.join(usual)}."
 

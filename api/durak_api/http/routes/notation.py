@@ -25,8 +25,9 @@ route = Routes("Audit")
 def check_game(call: Call) -> Response:
     """Check games written in the notation, and store nothing.
 
-    Send up to 64 KiB of UTF-8 as `text/plain`. The status is 200 whatever the `verdict`. A game
-    with unknown cards is legal if some deal makes it so. Checks count against the analysis limit.
+    Send up to 64 KiB of UTF-8, with at most 50 games, as `text/plain`. The status is 200 whatever
+    the `verdict`. A game with unknown cards is legal if some deal makes it so. Checks count against
+    the analysis limit.
     """
     call.limits.count("analysis", call.client)
     games = check_in_slices(call.body, call.service.packs)

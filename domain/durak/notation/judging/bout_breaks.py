@@ -65,13 +65,15 @@ def find_divisions(written: WrittenRound, table: Table) -> Found:
         if len(live) > _MOST_DIVISIONS:
             best = [division for division, _ in live]
             if best[_MOST_DIVISIONS].oddities == best[0].oddities:
-                return Found(best, first_difference(*best[:2]))
+                return Found(best, first_difference(best))
             del live[_MOST_DIVISIONS:]
     return Found([division for division, _ in live])
 
 
-def first_difference(one: Division, other: Division) -> int:
-    return min(one.breaks ^ other.breaks)
+def first_difference(divisions: Sequence[Division]) -> int | None:
+    """The first move that the least odd of these disagree about."""
+    first, *others = (each.breaks for each in divisions if each.oddities == divisions[0].oddities)
+    return min((index for other in others for index in first ^ other), default=None)
 
 
 def two_readings(move: WrittenMove) -> FaultyGame:
@@ -102,7 +104,8 @@ def _tries(
     staying, breaking = division, division._replace(breaks=division.breaks | {index})
     only_leads = move.verb == ATTACK and move.seat == table.defender
     if not move.starts_line:
-        breaking = breaking._replace(oddities=division.oddities + 1)
+        # A resignation, say, between two bouts of one line belongs to the first.
+        breaking = breaking._replace(oddities=division.oddities + (1 if move.verb == ATTACK else 2))
         if not only_leads and division.doubtful_lead is None:
             breaking = breaking._replace(doubtful_lead=index)
     elif move.verb != ATTACK:

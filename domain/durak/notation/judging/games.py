@@ -64,7 +64,8 @@ class _Judge:
         stated, readings = rounds[0].dealer, []
         for dealer in range(len(self._sitting.names)) if stated is None else [stated.value]:
             readings.append(reading := self._reading(rounds, dealer))
-            if not self._may_depend_on_dealer(_fault_by_lines(reading) or reading.fault, rounds[0]):
+            faults = (reading.fault, _fault_by_lines(reading))
+            if not any(self._may_depend_on_dealer(fault, rounds[0]) for fault in faults):
                 break
         return max(readings, key=_merit)
 
@@ -123,8 +124,8 @@ def _merit(reading: Reading) -> tuple[int, ...]:
         sum(played.fault is None for played in reading.rounds),
         not isinstance(reading.fault, IllegalGame),
         sum(played.moves_made for played in reading.rounds),
-        _fault_by_lines(reading) is None,
         0 if reading.fault is None else reading.fault.fault.line,
+        _fault_by_lines(reading) is None,
     )
 
 

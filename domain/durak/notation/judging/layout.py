@@ -73,7 +73,7 @@ def _turned_up(
     if not written.trump.value.startswith(UNKNOWN):
         return written.trump.value
     hand = None if shown.held_by is None else written.hands.get(shown.held_by)
-    return next((card for card in hand.value if card in trumps), None) if hand else None
+    return next((card for card in reversed(hand.value) if card in trumps), None) if hand else None
 
 
 def not_in_deck(card: Card, deck: Sequence[Card]) -> str:

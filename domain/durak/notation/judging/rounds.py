@@ -49,11 +49,10 @@ def _in_any_layout(written: WrittenRound, new_check: Callable[[], RoundCheck]) -
     legal = [(division, played) for division, played in tried if played.fault is None]
     if not legal:
         return max((played for _, played in tried), key=lambda played: played.moves_made)
-    (best, played), *others = legal
-    if others and others[0][0].oddities == best.oddities:
-        index = first_difference(best, others[0][0])
+    best, played = legal[0]
+    if (index := first_difference([division for division, _ in legal])) is not None:
         return stopped(best, index, two_readings(written.moves[index]))
-    if (lead := best.doubtful_lead) is not None:
+    if (lead := best.doubtful_lead) is not None and best.oddities == 1:
         as_added = new_check().played(best.breaks - {lead})
         if as_added.fault is not None:
             return stopped(best, lead, added_or_led(written.moves[lead], as_added.fault))

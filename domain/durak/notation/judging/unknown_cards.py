@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from typing import Self
 
 from durak.engine.hidden_deal import HiddenDeal, Limits, Place
@@ -50,20 +51,18 @@ class UnknownCards:
     def decks(self, moves: int, leader: int | None) -> Iterator[Cards]:
         """Decks that fit so many moves: any one, and then one for each way to the first lead."""
         sightings = bisect_left(self._moves_of_sightings, moves)
-        for turned_up in self._ways_to_turn_up():
-            for way in self._ways_to_lead(leader):
-                limits = {**way} | {
-                    card: [place for place in places if place in way.get(card, places)]
-                    for card, places in turned_up.items()
-                }
-                if card_at := self.hidden.within(limits, sightings, random.Random(0)):
-                    yield tuple(card_at[place] for place in self._deck)
-                elif not way:
-                    break  # the other ways only ask for more
+        for limits in self._ways_to_lead(leader):
+            if card_at := self._deal_within(limits, sightings):
+                yield tuple(card_at[place] for place in self._deck)
 
-    def _ways_to_turn_up(self) -> list[Limits]:
-        place = self._layout.open_trump_place
-        return [{}] if place is None else [{card: [place]} for card in self._layout.trumps[::-1]]
+    def _deal_within(self, limits: Limits, sightings: int) -> dict[Place, Card] | None:
+        """If the trump card is not named, some trump must lie in its place."""
+        within = partial(self.hidden.within, sightings=sightings, rng=random.Random(0))
+        card_at, place = within(limits), self._layout.open_trump_place
+        if card_at is None or place is None:
+            return card_at
+        trumps = (card for card in self._layout.trumps if place in limits.get(card, [place]))
+        return next(filter(None, (within({**limits, card: [place]}) for card in trumps)), None)
 
     def _ways_to_lead(self, leader: int | None) -> Iterator[Limits]:
         """Each trump as the lowest dealt, and then none. The rules say who leads from each."""

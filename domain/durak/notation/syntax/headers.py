@@ -4,9 +4,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from durak.notation.faults import inert, unreadable
-from durak.notation.syntax.names import Players
+from durak.notation.syntax.names import MOST_WORDS_IN_A_NAME, Players
 from durak.notation.syntax.verbs import verb_at
-from durak.notation.words import COLON, Line, Word, joined, phrase, spelling_table, suggestion
+from durak.notation.words import (
+    COLON,
+    Line,
+    Word,
+    joined,
+    phrase,
+    spelling_table,
+    suggestion,
+    without_full_stop,
+)
 
 _OTHER_SPELLINGS = {
     "Game": "партия, игра",
@@ -51,7 +60,7 @@ def header_in(line: Line, players: Players | None) -> Header | None:
     colon = line.words.index(COLON)
     before, after = line.words[:colon], line.words[colon + 1 :]
     names_a_player = players is not None and players.find(before) is not None
-    if names_a_player and verb_at(after, 0):
+    if names_a_player and verb_at(without_full_stop(after), 0):
         return None
     key = KEYS.get(phrase(before[:1]))
     if key is not None and (len(before) == 1 or key == "Hand"):
@@ -73,4 +82,5 @@ def only(headers: Sequence[Header], key: str) -> Line | None:
 
 def _looks_like_moves(words: Sequence[Word], colon: int) -> bool:
     """A number starts it, or a verb stands where one could follow a name."""
-    return words[0].keyword[:1].isdigit() or any(verb_at(words, at) for at in range(1, colon + 2))
+    words, places = without_full_stop(words), range(1, min(colon, MOST_WORDS_IN_A_NAME) + 2)
+    return words[0].keyword[:1].isdigit() or any(verb_at(words, at) for at in places)

@@ -12,7 +12,7 @@ from durak.model.options import CLAIM, Options
 from durak.notation.faults import UnreadableGame, inert, unreadable
 from durak.notation.syntax.card_words import CardReader, starts_with_a_card
 from durak.notation.syntax.move_cards import actions_in, without_fillers
-from durak.notation.syntax.names import Players
+from durak.notation.syntax.names import MOST_WORDS_IN_A_NAME, Players
 from durak.notation.syntax.verbs import (
     DONE,
     VERBS,
@@ -25,6 +25,7 @@ from durak.notation.syntax.verbs import (
 from durak.notation.words import (
     COLON,
     Line,
+    Pause,
     Word,
     folded,
     joined,
@@ -33,7 +34,6 @@ from durak.notation.words import (
 )
 
 _NOBODY = -1
-_MOST_WORDS_IN_A_NAME = 50
 _LINE_NUMBER = re.compile(r"[0-9]{1,4}(?:[.)]+|$)")
 
 
@@ -59,8 +59,8 @@ class _Clause(NamedTuple):
 
 
 class MoveReader:
-    def __init__(self, players: Players, options: Options, cards: CardReader) -> None:
-        self._players, self._options, self._cards = players, options, cards
+    def __init__(self, players: Players, options: Options, cards: CardReader, pause: Pause) -> None:
+        self._players, self._options, self._cards, self._pause = players, options, cards, pause
         self._verbs = verbs_at(options)
 
     def moves_in(self, line: Line) -> Iterator[WrittenMove]:
@@ -81,10 +81,13 @@ class MoveReader:
             parts[0] = _without_number(parts[0])
         last: _Clause | None = None
         for words in filter(None, parts):
+            self._pause()
             clause = self._clause(words)
             if clause is None and last and starts_with_a_card(without_fillers(words[:3])):
                 last.words.extend(words)
                 last.lists.append(words)
+                if len(last.lists) > len(CARDS):
+                    break  # it is refused for that
                 continue
             if last is not None:
                 yield last
@@ -107,7 +110,7 @@ class MoveReader:
 
     def _named(self, words: Sequence[Word]) -> Iterator[tuple[int, int]]:
         """Each seat whose name the words start with, longest first, and where its verb is due."""
-        for at in range(min(len(words), _MOST_WORDS_IN_A_NAME), 0, -1):
+        for at in range(min(len(words), MOST_WORDS_IN_A_NAME), 0, -1):
             if (seat := self._players.find(words[:at])) is not None:
                 yield seat, at + (COLON in words[at : at + 1])
 
@@ -115,7 +118,7 @@ class MoveReader:
         for _, at in self._named(words):
             detail = not_a_verb(joined(words[at : at + 1]), self._verbs)
             raise unreadable(line, detail, inert(joined(words)))
-        for at in range(min(len(words), _MOST_WORDS_IN_A_NAME + 1)):
+        for at in range(min(len(words), MOST_WORDS_IN_A_NAME + 1)):
             if verb_at(words, at):
                 name = [word for word in words[:at] if word != COLON]
                 self._players.seat(line, name)  # raises, with the nearest name

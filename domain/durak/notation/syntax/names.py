@@ -9,6 +9,7 @@ from durak.notation.faults import inert, unreadable
 from durak.notation.words import Line, Word, folded, joined, split_at_commas, suggestion
 
 MAX_NAME_CHARACTERS = 100
+MOST_WORDS_IN_A_NAME = 50
 _LONGEST_SPELLING = 80
 _PLAIN = re.compile(r"[\w'.()-]+( [\w'.()-]+)*")
 

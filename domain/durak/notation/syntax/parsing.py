@@ -62,7 +62,7 @@ def parse(sitting: Sitting, cards: CardReader, pause: Pause) -> WrittenGame:
     players, rules = sitting.players, sitting.rules.value
     bots_line = only(sitting.blocks[0].headers, "Bots")
     bots = () if bots_line is None else seats_in(bots_line, players).value
-    moves, rounds = MoveReader(players, rules, cards), []
+    moves, rounds = MoveReader(players, rules, cards, pause), []
     for block in sitting.blocks:
         pause()
         _require_same_bots(block, players, bots)
@@ -71,9 +71,7 @@ def parse(sitting: Sitting, cards: CardReader, pause: Pause) -> WrittenGame:
             if rules.packs and [word.keyword for word in line.words] == [REDEAL]:
                 round.redeal_line = line.number
                 continue
-            for move in moves.moves_in(line):
-                pause()
-                round.moves.append(move)
+            round.moves += moves.moves_in(line)
     has_claims = any(move.verb == CLAIM_TIMEOUT for round in rounds for move in round.moves)
     return WrittenGame(sitting.rules, players.names, bots, rounds, has_claims)
 
