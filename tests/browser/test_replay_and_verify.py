@@ -250,3 +250,20 @@ def test_a_written_game_with_unknown_cards_and_a_wrong_move_is_told_as_far_as_it
     expect(visitor.button("Play on from here")).to_be_disabled()
     visitor.press("Back to the text")
     expect(visitor.page.get_by_label("The game")).to_have_value(text)
+
+
+@pytest.mark.parametrize(
+    ("header", "cards"),
+    [("", {"9C", "?H"}), ("Ход: Аня\nРука Аня: 9т 7б\nРука Борис: 8т\n", {"9C", "7D", "8C", "6H"})],
+    ids=["a deal", "a position"],
+)
+def test_a_written_game_with_only_the_suit_of_its_trump_is_stepped_through(visitor, header, cards):
+    visitor.open("/#/check")
+    text = f"Правила: простой\nИгроки: Аня, Борис\nКозырь: черви\n{header}Аня: ходит 9т."
+    visitor.page.get_by_label("The game").fill(text)
+    visitor.press("Check")
+    visitor.sees("Every move is legal")
+    visitor.press("Step through it")
+    visitor.page.keyboard.press("End")
+    visitor.sees_on_table("9C")
+    assert set(visitor.cards_in(visitor.page.locator("main"))) == cards

@@ -17,7 +17,8 @@ export function positionIn({ round, revealed }) {
   const { hands, pile, discard } = revealed;
   if (attacker === null || trump === null || [...hands.flat(), ...pile].includes("?"))
     return undefined;
-  return { hands, pile, discard, trump, attacker, table, taking };
+  // A written game may give only the trump's suit, as "?H".
+  return { hands, pile, discard, trump: trump.replace("?", ""), attacker, table, taking };
 }
 
 /**
