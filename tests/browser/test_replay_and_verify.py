@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from durak_api.audit.reading.files import read_receipts, verify
 from tests.browser.visitor import against_script
 from tests.support.api import KNOWN_DEAL, Http
+from tests.support.house_rules import FILES
 
 
 @pytest.fixture(scope="module")
@@ -152,17 +153,31 @@ def test_a_file_from_mid_game_is_valid_though_this_browser_has_played_on(visitor
         visitor.sees("File: gameThis record checks out")
 
 
-def test_a_replay_says_when_nothing_was_judged_and_why(visitor, http):
+def test_a_replay_says_when_nothing_was_judged_and_why(new_visitor, start_server, sqlite_db):
+    server = start_server(sqlite_db, env={"DURAK_RULE_PACKS": FILES[0]})
+    visitor = new_visitor(server.url)
     visitor.expect_failed_requests("409")
     for rules, said in [
         ({}, "No move was judged."),
-        ({"order": "open"}, "not marked in open play"),
+        ({"packs": ["swap-trump"]}, "not marked under rule packs"),
     ]:
-        table = http.table(rules=rules)
-        table.act(0, "resign")
+        with Http(server.url) as http:
+            table = http.table(rules=rules)
+            table.act(0, "resign")
         visitor.open(f"/#/replay/{table.id}")
         visitor.sees(said)
         expect(visitor.page.get_by_text("0 endgame mistakes")).to_have_count(0)
+
+
+def test_a_mistake_in_open_play_is_marked_with_the_pair_that_was_better(visitor, http):
+    position = {"hands": [["KC", "KH", "JS"], ["KS", "JC", "9D"]], "trump": "D"}
+    table = http.table(rules={"preset": "classic", "transfer": True}, position=position)
+    table.act(0, "attack JS")
+    table.act(0, "resign")
+    visitor.open(f"/#/replay/{table.id}")
+    visitor.press("Player 0, round 1")
+    advice = visitor.page.locator(".story li", has_text="Better")
+    assert visitor.cards_in(advice) == ["JS", "KC", "KH"]
 
 
 def test_mistakes_that_are_shown_stay_when_the_next_page_is_refused(visitor, finished):

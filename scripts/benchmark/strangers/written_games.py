@@ -18,6 +18,7 @@ def costly_texts() -> Iterator[tuple[str, bytes]]:
     six = "Rules: podkidnoy deck_size=52 leaving=plays_on\nPlayers: A, B, C, D, E, F\nTrump: AS\n"
     long_game = write(stalled_game(9000))
     suit_only, no_lead = six.replace("Trump: AS\n", ""), "Game:\nTrump:S\nA led AH,B beat 2S\n"
+    two = "Rules: basic\nPlayers: A, B\n"
     position = "Lead:A\nTrump:S\nHand A:6C\nHand B:7C\nA led 6C\n"
     texts = {
         "a long word of combining marks": _HEADER + marks + " take" * 50,
@@ -47,12 +48,12 @@ def costly_texts() -> Iterator[tuple[str, bytes]]:
             "(?m)^(Hand|Pile|Dealer).*|(?<=Trump: )..?(?=.$)", "", long_game
         ),
         "the most games with no deal that fits": suit_only + no_lead * MOST_GAMES,
-        "too many games": suit_only + no_lead * 999,
-        "the most positions": "Rules: basic\nPlayers: A, B\n" + position * MOST_GAMES,
+        "too many games": two + position * 999,
+        "the most positions": two + position * MOST_GAMES,
         "too many games that only the play sets apart": _HEADER + "A resign\nTrump:S\n" * 255,
         "many descriptive lines": "Date:x\n" * MAX_BODY_BYTES,
         "a defense with every card": _HEADER + "A attack 6C\nB beats " + "S7, " * (_LINE // 4 - 2),
-        "a defense with many slashes": _HEADER + "B beats " + "6C/7C " * (_LINE // 6 - 2),
+        "a table of many pairs": _HEADER + "Lead: A\nTable: " + "6C/7C " * (_LINE // 6 - 2),
     }
     for title, text in texts.items():
         body = text.encode()

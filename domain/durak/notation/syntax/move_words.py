@@ -34,6 +34,7 @@ from durak.notation.words import (
 )
 
 _NOBODY = -1
+_MOST_WORDS_FOR_CARDS = 4 * len(CARDS)
 _LINE_NUMBER = re.compile(r"[0-9]{1,4}(?:[.)]+|$)")
 
 
@@ -86,8 +87,6 @@ class MoveReader:
             if clause is None and last and starts_with_a_card(without_fillers(words[:3])):
                 last.words.extend(words)
                 last.lists.append(words)
-                if len(last.lists) > len(CARDS):
-                    break  # it is refused for that
                 continue
             if last is not None:
                 yield last
@@ -132,6 +131,8 @@ class MoveReader:
         verb, lists, name = clause.verb, clause.lists, None
         if self._options.on_timeout == CLAIM and verb in WHY_NOT_AT_A_CLAIM_TABLE:
             raise InvalidInput(WHY_NOT_AT_A_CLAIM_TABLE[verb])
+        if sum(map(len, lists)) > _MOST_WORDS_FOR_CARDS:
+            raise InvalidInput("This is too long for one move: no deck has so many cards.")
         if verb == HOUSE:
             name, lists = _house_move_name(lists[0]), [lists[0][1:], *lists[1:]]
         actions = actions_in(verb, name, lists, lambda words: self._cards.cards(line, words))
