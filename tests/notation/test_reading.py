@@ -86,6 +86,8 @@ def test_spelling_makes_no_difference(text):
         "North attack 9C 9D, South defend 10C on 9C, JD on 9D\nSouth attack KC, North take",
         "North attack 9C 9D, South defend 9C/10C 9D / JD\nSouth attack KC, North take",
         "North attack 9C 9D, South defend JD, South defend 10C\nSouth attack KC, North take",
+        "Bout 1:\nNorth led 9C 9D, South beat 10C JD\n---\n"
+        "Bout 2: South led KC, North takes the cards",
         "North ходит с 9т и 9б, South бьет 10т Вб, бито.\nSouth пошёл Кт, North БЕРЁТ",
     ],
     ids=lambda bouts: "",
@@ -162,6 +164,7 @@ def test_the_two_letters_t_are_pointed_out_where_they_could_be_confused():
         ("Hand South", "Hand Suoth", 6, "Did you mean South?"),
         ("9D, South defend JD", "9D South defend JD", 9, "Put a comma"),
         ("attack KC", "atack KC", 10, "Did you mean attack?"),
+        ("attack KC", "plays KC", 10, "Did you mean attack?"),
         ("attack KC", "attack ?", 10, "name it"),
         ("attack KC", "attack", 10, "needs a card"),
         ("North take", "North бирёт", 10, "Did you mean берет?"),

@@ -17,6 +17,8 @@ Pause = Callable[[], None]  # is called after each small step of the work
 
 _LINE_END = re.compile("\r\n|\r|\n")
 _WORD = re.compile(r'(?P<quoted>"(?:[^"\\]|\\.)*")|[#",;:]|[^\s#",;:]+')
+_LINE_NUMBER = re.compile(r"[0-9]{1,4}(?:[.)]+|$)")
+_RULED_LINE = re.compile(r"\s*[-=*_—]{3,}\s*")
 # Byte-order marks, zero-width and direction marks, emoji selectors, and DOS's end of file.
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\ufe0e\ufe0f\x1a"))
 
@@ -41,7 +43,7 @@ class Line(NamedTuple):
 
 
 def lines_of(source: str | bytes, pause: Pause) -> Iterator[Line]:
-    """The lines that hold more than a comment. Limits are checked before any is read."""
+    """The lines that hold more than a comment or dashes. Limits are checked before any is read."""
     size = len(source if isinstance(source, bytes) else source.encode(errors="replace"))
     if size > MAX_BYTES:
         raise unreadable(1, f"This is larger than {MAX_BYTES // 2**20} MiB, the most for one text.")
@@ -52,7 +54,9 @@ def lines_of(source: str | bytes, pause: Pause) -> Iterator[Line]:
             raise unreadable(number, detail)
     for number, text in enumerate(texts, 1):
         pause()
-        if text and split_at_commas(words := list(_words(number, text, pause))):
+        if not text or _RULED_LINE.fullmatch(text):
+            continue
+        if split_at_commas(words := list(_words(number, text, pause))):
             yield Line(number, words)
 
 
@@ -75,6 +79,17 @@ def without_full_stop(words: Sequence[Word]) -> Sequence[Word]:
         return words
     text = words[-1].text.rstrip(".")
     return [*words[:-1], Word(text, folded(text))] if text else words[:-1]
+
+
+def without_number(words: Sequence[Word]) -> Sequence[Word]:
+    """Drops `1.`, `1)`, `1:`, `1` or `Bout 1:` from the start of a line."""
+    numbered = words[1:] if phrase(words[:1]) == "bout" else words
+    found = _LINE_NUMBER.match(numbered[0].text) if numbered and not numbered[0].quoted else None
+    if found is None:
+        return words
+    if rest := numbered[0].text[found.end() :]:
+        return [Word(rest, folded(rest)), *numbered[1:]]
+    return numbered[2:] if COLON in numbered[1:2] else numbered[1:]
 
 
 def joined(words: Iterable[Word]) -> str:

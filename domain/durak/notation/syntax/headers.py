@@ -15,6 +15,7 @@ from durak.notation.words import (
     spelling_table,
     suggestion,
     without_full_stop,
+    without_number,
 )
 
 _OTHER_SPELLINGS = {
@@ -83,4 +84,4 @@ def only(headers: Sequence[Header], key: str) -> Line | None:
 def _looks_like_moves(words: Sequence[Word], colon: int) -> bool:
     """A number starts it, or a verb stands where one could follow a name."""
     words, places = without_full_stop(words), range(1, min(colon, MOST_WORDS_IN_A_NAME) + 2)
-    return words[0].keyword[:1].isdigit() or any(verb_at(words, at) for at in places)
+    return without_number(words) != words or any(verb_at(words, at) for at in places)

@@ -1,6 +1,5 @@
 """A line of moves."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple, NoReturn
@@ -27,15 +26,14 @@ from durak.notation.words import (
     Line,
     Pause,
     Word,
-    folded,
     joined,
     split_at_commas,
     without_full_stop,
+    without_number,
 )
 
 _NOBODY = -1
 _MOST_WORDS_FOR_CARDS = 4 * len(CARDS)
-_LINE_NUMBER = re.compile(r"[0-9]{1,4}(?:[.)]+|$)")
 
 
 class WrittenMove(NamedTuple):
@@ -79,7 +77,7 @@ class MoveReader:
         """Cards after a comma belong to the move before it."""
         parts = [without_full_stop(part) for part in split_at_commas(line.words)]
         if self._clause(parts[0]) is None:  # a name may look like a number
-            parts[0] = _without_number(parts[0])
+            parts[0] = without_number(parts[0])
         last: _Clause | None = None
         for words in filter(None, parts):
             self._pause()
@@ -139,16 +137,6 @@ class MoveReader:
         if len(actions) > len(CARDS):
             raise InvalidInput(f"No deck has {len(actions):,} cards to play.")
         return actions
-
-
-def _without_number(words: Sequence[Word]) -> Sequence[Word]:
-    """Drops `1.`, `1)`, `1:` or `1` from the start of a line."""
-    found = _LINE_NUMBER.match(words[0].text) if words and not words[0].quoted else None
-    if found is None:
-        return words
-    if rest := words[0].text[found.end() :]:
-        return [Word(rest, folded(rest)), *words[1:]]
-    return words[2:] if COLON in words[1:2] else words[1:]
 
 
 def _house_move_name(words: Sequence[Word]) -> str:

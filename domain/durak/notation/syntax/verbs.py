@@ -36,7 +36,7 @@ _SPELLINGS = spelling_table(
         TRANSFER: "transfers, transferred, pass on, passes on, passed on, "
         "переводит, перевёл, перевела",
         SHOW: "shows, showed, показывает, показал, показала",
-        TAKE: "takes, took, pick up, picks up, picked up, "
+        TAKE: "takes, took, takes the cards, pick up, picks up, picked up, "
         "берёт, взял, взяла, забирает, забрал, забрала",
         END_ATTACK: "endattack, ends attack, ends the attack, pass, passes, passed, "
         "done, is done, пас, пасует, бито",
@@ -57,6 +57,7 @@ WHY_NOT_AT_A_CLAIM_TABLE = {
     COME_BACK: "come_back needs on_timeout=autoplay on the Rules line: otherwise nobody is away.",
 }
 _LIKELY_MEANT = {
+    **dict.fromkeys(("play", "plays", "played"), ATTACK),  # or a defense, so it is not read as one
     **dict.fromkeys(("away", "late"), TIMEOUT),
     **dict.fromkeys(("back", "came", "comes", "return", "returns"), COME_BACK),
 }
