@@ -158,7 +158,7 @@ def test_a_bad_choice_is_refused_before_anything_is_written(db, games):
         (["--since", "0001-01-01T00:00+05:00"], "Write a date or a time"),
         (["--since", "2026-05-02", "--until", "2026-05-02"], "must be after --since"),
         ([games[0], "0" * 32], f"has no game {'0' * 32}"),
-        ([*games[:2], "--format", "notation"], "holds one game"),
+        ([*games[:2], "--format", "notation"], "exported one game at a time"),
     ]:
         result = export(db, *options, *FILES)
         assert result.exit_code == 2 and cause in result.output
