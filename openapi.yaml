@@ -4519,7 +4519,8 @@ paths:
       - Audit
       summary: Download the game as one signed file for `durak verify` and `durak replay`.
       description: 'It holds what a spectator may see: every card of the ended rounds, and no hidden card
-        of a round in play. With `format=notation` it is the ended rounds as plain text, unsigned.'
+        of a round in play. With `format=notation` it is the ended rounds as plain text, unsigned. A game
+        from a position has no hidden card, so it is written as far as it has gone.'
       security: []
       parameters:
       - name: game_id

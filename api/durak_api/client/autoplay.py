@@ -25,10 +25,11 @@ _NOT_AWAY_NOW = ("only-away-player-comes-back", "game-must-not-be-over")
 
 
 class _Choice(NamedTuple):
-    """One that missed the deadline is kept. A table with nobody else at it waits for the seat, so
-    a bot that is slower than the clock would otherwise be asked the same question for ever.
+    """A bot's choice, kept so that it can be sent again without asking the bot.
 
-    So is the first card of a transfer whose cards cannot all be signed at once.
+    That is done when it missed the deadline. A table with nobody else at it waits for the seat, so
+    a bot that is slower than the clock would otherwise be asked the same question for ever. It is
+    also done for the first card of a transfer whose cards cannot all be signed at once.
     """
 
     view: View

@@ -17,7 +17,7 @@ MOST_GAMES = 50  # a few bytes can ask for a search through every dealer and tru
 
 
 def notation_of(history: History) -> Iterator[str]:
-    """The ended rounds, one at a time. No event after them is even read."""
+    """The ended rounds, one at a time, or a position so far. No secret event is even read."""
     state = history.state
     last = history.revealed_through(state)
     if state.setup.position is not None and state.round is not None:

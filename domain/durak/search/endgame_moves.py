@@ -20,7 +20,7 @@ class Played(NamedTuple):
     seat: int
     move: Action
     earlier: tuple[Action, ...]
-    version_before: int  # the whole play, and any signature for it
+    version_before: int  # before the play's first card, and before any signature for it
     is_own_choice: bool
 
 

@@ -25,7 +25,8 @@ def get_record(call: Call) -> Response:
     """Download the game as one signed file for `durak verify` and `durak replay`.
 
     It holds what a spectator may see: every card of the ended rounds, and no hidden card of a
-    round in play. With `format=notation` it is the ended rounds as plain text, unsigned.
+    round in play. With `format=notation` it is the ended rounds as plain text, unsigned. A game
+    from a position has no hidden card, so it is written as far as it has gone.
     """
     history = call.game.history
     is_whole = history.version <= _MOST_EVENTS_SENT_WHOLE  # it has a length, and can be an error

@@ -37,9 +37,9 @@ class Reading(NamedTuple):
         return [*self.opening, *(event for round in self.rounds for event in round.events)]
 
 
-def readings_of(sitting: WrittenGame, packs: Sequence[Pack], pause: Pause) -> Iterator[Reading]:
+def readings_of(game: WrittenGame, packs: Sequence[Pack], pause: Pause) -> Iterator[Reading]:
     """Each game among rounds that have the same rules and players, up to the first fault."""
-    judge, rounds, notes = _Judge(sitting, packs, pause), sitting.rounds, tuple[str, ...]()
+    judge, rounds, notes = _Judge(game, packs, pause), game.rounds, tuple[str, ...]()
     while True:
         reading = judge.best_reading(rounds)
         count = sum(played.fault is None for played in reading.rounds)
@@ -52,17 +52,17 @@ def readings_of(sitting: WrittenGame, packs: Sequence[Pack], pause: Pause) -> It
 
 
 class _Judge:
-    def __init__(self, sitting: WrittenGame, packs: Sequence[Pack], pause: Pause) -> None:
-        self._sitting, self._pause = sitting, pause
+    def __init__(self, game: WrittenGame, packs: Sequence[Pack], pause: Pause) -> None:
+        self._game, self._pause = game, pause
         try:
-            self._packs = chosen_packs(sitting.rules.value.packs, packs)
+            self._packs = chosen_packs(game.rules.value.packs, packs)
         except InvalidInput as error:
-            raise unreadable(sitting.rules.line, f"{error} Load it with --rule-pack.") from None
+            raise unreadable(game.rules.line, f"{error} Load it with --rule-pack.") from None
 
     def best_reading(self, rounds: Sequence[WrittenRound]) -> Reading:
         """If the first dealer is not named, anyone may have been. The best attempt counts."""
         stated, readings = rounds[0].dealer, []
-        for dealer in range(len(self._sitting.names)) if stated is None else [stated.value]:
+        for dealer in range(len(self._game.names)) if stated is None else [stated.value]:
             readings.append(reading := self._reading(rounds, dealer))
             faults = (reading.fault, _fault_by_lines(reading))
             if not any(self._may_depend_on_dealer(fault, rounds[0]) for fault in faults):
@@ -86,7 +86,7 @@ class _Judge:
     def _may_depend_on_dealer(self, fault: FaultyGame | None, first: WrittenRound) -> bool:
         if not isinstance(fault, IllegalGame) or first.lead is not None:
             return False
-        book = rulebook(self._sitting.rules.value, None, self._packs)
+        book = rulebook(self._game.rules.value, None, self._packs)
         about_the_deal = [rule.id for rule in book.about(q.DEALER)]
         about_the_deal += (rule.id for rule in book.about(q.FIRST_ATTACKER))
         dealer_may_hold_trump = book.only(q.TRUMP).id != "turn-up-trump"
@@ -95,8 +95,8 @@ class _Judge:
     def _reading(self, rounds: Sequence[WrittenRound], dealer: int) -> Reading:
         reading = Reading([], None, [], None)
         try:
-            position = position_in(rounds[0], self._sitting.rules.value.deck_size)
-            opening, undealt = seated(self._sitting, rounds[0], self._packs, position)
+            position = position_in(rounds[0], self._game.rules.value.deck_size)
+            opening, undealt = seated(self._game, rounds[0], self._packs, position)
             reading, deal = Reading(opening, undealt, [], None), NextDeal(undealt, dealer)
             for written in rounds:
                 if reading.rounds:
