@@ -817,6 +817,8 @@ paths:
       - Games
       summary: See the game, now or at any past version.
       description: With a seat's token, `you` has that seat's hand and legal actions. Without, it is null.
+        With an invitation as the bearer, `invited_seat` says which seat it is for, and 401 that it is
+        no good.
       security:
       - {}
       - seat: []
@@ -855,12 +857,19 @@ paths:
         in: query
         required: false
         description: The newest revision of the rules that you understand. With 2 or more, a game of revision
-          1 shows `hidden` and `closed` too.
+          1 shows `hidden` and `closed` too. With 3 or more, a rematch shows `rematch_of`.
         schema:
           type: integer
           default: 1
           minimum: 1
           maximum: 2147483647
+      - name: invitations
+        in: query
+        required: false
+        description: 'For the host of a table that a keyring created: add the current `invitations`.'
+        schema:
+          type: boolean
+          default: false
       responses:
         '200':
           description: A game as the caller may see it.
@@ -975,7 +984,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
               examples:
                 forbidden:
-                  $ref: '#/components/examples/forbidden'
+                  summary: Not yours to do
+                  value:
+                    type: /problems#forbidden
+                    title: Not yours to do
+                    status: 403
+                    code: forbidden
+                    detail: Only the host may read the invitations.
                 wrong_client_key:
                   $ref: '#/components/examples/wrong_client_key'
         '404':
@@ -991,6 +1006,7 @@ paths:
                   $ref: '#/components/examples/not_found'
         '409':
           description: Say which seat (`ambiguous_seat`). The round has not ended (`round_not_ended`).
+            Not applicable (`not_applicable`).
           content:
             application/problem+json:
               schema:
@@ -1004,6 +1020,14 @@ paths:
                     status: 409
                     code: round_not_ended
                     detail: Round 1 is still being played.
+                not_applicable:
+                  summary: Not applicable
+                  value:
+                    type: /problems#not_applicable
+                    title: Not applicable
+                    status: 409
+                    code: not_applicable
+                    detail: No keyring hosts this table, so only the reply that created it had invitations.
                 ambiguous_seat:
                   $ref: '#/components/examples/ambiguous_seat'
         '410':
@@ -7583,9 +7607,21 @@ components:
           description: Only in the reply that creates a hosted table.
         invitations:
           type: array
-          description: 'With `host_token`, if unlisted: a secret for each seat.'
+          description: 'A secret for each seat of an unlisted table: with `host_token`, or if the host
+            asks.'
           items:
             type: string
+        invited_seat:
+          type: integer
+          minimum: 0
+          maximum: 5
+          description: 'Only if the bearer is an invitation: its seat.'
+        rematch_of:
+          type:
+          - string
+          - 'null'
+          pattern: ^[0-9a-f]{32}$
+          description: 'Only in a rematch, and with `revision`: the game before it. Null for a spectator.'
       required:
       - arranged
       - commitment
@@ -9581,6 +9617,12 @@ components:
           description: From revision 2.
           items:
             $ref: '#/components/schemas/ShownCard'
+        transfer_limit:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: What `attack_limit` would be if the defender passed the attack on. From revision
+            3, in open play with `transfer`, while there is an attack.
       required:
       - attack_limit
       - attacker
@@ -9878,7 +9920,8 @@ components:
         leaving:
           type: string
           description: 'Whether a player who resigns or loses on time ends the game, or a bot plays their
-            cards. Today: `ends_game`, `plays_on`. More may come.'
+            cards: to the end, or only while some person is still in the game. Today: `ends_game`, `plays_on`,
+            `ends_with_last_person`. More may come.'
         packs:
           type: array
           maxItems: 16
@@ -9995,8 +10038,9 @@ components:
           enum:
           - ends_game
           - plays_on
-          description: Whether a player who resigns or loses on time ends the game, or a bot plays their
-            cards.
+          - ends_with_last_person
+          description: 'Whether a player who resigns or loses on time ends the game, or a bot plays their
+            cards: to the end, or only while some person is still in the game.'
         packs:
           type: array
           maxItems: 16
@@ -10149,9 +10193,21 @@ components:
           description: Only in the reply that creates a hosted table.
         invitations:
           type: array
-          description: 'With `host_token`, if unlisted: a secret for each seat.'
+          description: 'A secret for each seat of an unlisted table: with `host_token`, or if the host
+            asks.'
           items:
             type: string
+        invited_seat:
+          type: integer
+          minimum: 0
+          maximum: 5
+          description: 'Only if the bearer is an invitation: its seat.'
+        rematch_of:
+          type:
+          - string
+          - 'null'
+          pattern: ^[0-9a-f]{32}$
+          description: 'Only in a rematch, and with `revision`: the game before it. Null for a spectator.'
         reference:
           type: string
           description: The keyring's id for the person, if it gave one.

@@ -28,7 +28,7 @@ def random_move(game: Game, rng: random.Random) -> tuple[Action, int | None]:
     """The arguments of `game.play`: a move by any seat that has one, or rarely a resignation."""
     state = state_of(game)
     options = state.setup.rules
-    if options.leaving == "plays_on" and rng.random() < _CHANCE_OF_LEAVING:
+    if options.outlives_leavers and rng.random() < _CHANCE_OF_LEAVING:
         return Action(RESIGN), rng.choice(state.staying)
     referee = Referee(book_of(state))
     if options.order == "open" or referee.book.house_moves:

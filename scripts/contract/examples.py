@@ -121,6 +121,8 @@ def _refuse_at_a_hosted_table(call: Calls) -> None:
     call.refused("forbidden", f"{url}/players/1", token=guest, method="DELETE")
     call.refused("forbidden", f"{url}/start", token=guest, method="POST")
     call.refused("forbidden", url, token=guest, method="DELETE")
+    call.refused("forbidden", f"{url}?invitations=true", token=guest)
+    call.refused("not_applicable", f"{url}?invitations=true", token=host)
     call.refused("not_applicable", f"{url}/players", {"name": "South", "invitation": "unasked"})
     call.refused("unauthorized", f"{url}/players", {"name": "South"}, "keyring-unknown")
     call(f"{url}/players", {"name": "South"})

@@ -101,6 +101,7 @@ def requests_for(app, table, version):
         "version": recent,
         "after": [0, version - 20, version - 1, version],
         "reveal": ["true"],
+        "invitations": ["true"],
         "replay": ["true"],
         "limit": [1],
         "revision": [2],

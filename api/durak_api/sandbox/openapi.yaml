@@ -620,9 +620,21 @@ components:
           description: Only in the reply that creates a hosted table.
         invitations:
           type: array
-          description: 'With `host_token`, if unlisted: a secret for each seat.'
+          description: 'A secret for each seat of an unlisted table: with `host_token`, or if the host
+            asks.'
           items:
             type: string
+        invited_seat:
+          type: integer
+          minimum: 0
+          maximum: 5
+          description: 'Only if the bearer is an invitation: its seat.'
+        rematch_of:
+          type:
+          - string
+          - 'null'
+          pattern: ^[0-9a-f]{32}$
+          description: 'Only in a rematch, and with `revision`: the game before it. Null for a spectator.'
       required:
       - arranged
       - commitment
@@ -1128,6 +1140,12 @@ components:
           description: From revision 2.
           items:
             $ref: '#/components/schemas/ShownCard'
+        transfer_limit:
+          type: integer
+          minimum: 0
+          maximum: 2147483647
+          description: What `attack_limit` would be if the defender passed the attack on. From revision
+            3, in open play with `transfer`, while there is an attack.
       required:
       - attack_limit
       - attacker
@@ -1238,7 +1256,8 @@ components:
         leaving:
           type: string
           description: 'Whether a player who resigns or loses on time ends the game, or a bot plays their
-            cards. Today: `ends_game`, `plays_on`. More may come.'
+            cards: to the end, or only while some person is still in the game. Today: `ends_game`, `plays_on`,
+            `ends_with_last_person`. More may come.'
         packs:
           type: array
           maxItems: 16

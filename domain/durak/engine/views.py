@@ -9,6 +9,7 @@ from durak.model.cards import NO_CARD, cards_in, size_of
 from durak.model.options import recorded_options
 from durak.model.state import Round, State, Status
 from durak.rules.book import Rulebook
+from durak.rules.chapters.transferring import limit_after_transfer
 
 
 class PlayerView(TypedDict):
@@ -49,6 +50,7 @@ class RoundView(TypedDict):
     out: list[int]
     bout: NotRequired[int]
     shown: NotRequired[list[ShownView]]
+    transfer_limit: NotRequired[int]
 
 
 class ResultView(TypedDict):
@@ -213,6 +215,10 @@ def _add_third_revision(view: View, state: State, book: Rulebook) -> None:
         view["house_moves"] = [{"move": move.name, "button": move.button} for move in moves]
     if view["last_result"] and state.last_result and state.last_result.voided:
         view["last_result"]["voided"] = True
+    round, options = state.round, state.setup.rules
+    if options.transfer and book.is_open and round and round.bout.attacks and view["round"]:
+        counts, defender = tuple(map(size_of, round.hands)), round.bout.defender
+        view["round"]["transfer_limit"] = limit_after_transfer(book, counts, defender, round.tally)
 
 
 def _round_view(book: Rulebook, round: Round, turn: int | None) -> RoundView:

@@ -35,6 +35,16 @@ class Options(NamedTuple):
     on_timeout: str = "claim"
     early_start: bool = False  # the game has `min_players`
 
+    @property
+    def outlives_leavers(self) -> bool:
+        return self.leaving != "ends_game"
+
+    @property
+    def ends_with_last_person(self) -> bool:
+        """A table whose clock the server keeps always does, if it outlives leavers at all."""
+        is_kept = self.on_timeout != CLAIM and self.outlives_leavers
+        return is_kept or self.leaving == "ends_with_last_person"
+
 
 class OptionSpec(NamedTuple):
     description: str
@@ -111,9 +121,11 @@ OPTION_SPECS = {
         since_revision=2,
     ),
     "leaving": OptionSpec(
-        "Whether a player who resigns or loses on time ends the game, or a bot plays their cards.",
-        ("ends_game", "plays_on"),
+        "Whether a player who resigns or loses on time ends the game, or a bot plays their cards: "
+        "to the end, or only while some person is still in the game.",
+        ("ends_game", "plays_on", "ends_with_last_person"),
         since_revision=2,
+        later_values={"ends_with_last_person": 3},
     ),
 }
 

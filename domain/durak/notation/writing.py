@@ -92,7 +92,8 @@ def _table(seating: State, names: Sequence[str]) -> Iterator[str]:
     yield f"Rules: {written_rules(seating.setup.rules)}"
     yield f"Players: {_listed(names)}"
     bots = [names[player.seat] for player in seating.players if player.bot is not None]
-    if bots and seating.setup.on_timeout != CLAIM:  # elsewhere a bot plays by the same rules
+    # Elsewhere a bot plays by the same rules as a person.
+    if bots and (seating.setup.on_timeout != CLAIM or seating.setup.rules.ends_with_last_person):
         yield f"Bots: {_listed(bots)}"
 
 

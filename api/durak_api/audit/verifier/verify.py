@@ -230,7 +230,7 @@ def _findings(
             "Nor can its moves, since a rule pack may judge them by the hidden cards.",
         ),
         (
-            state.left and state.setup.rules.leaving == "plays_on",
+            state.left and state.setup.rules.outlives_leavers,
             "leaver",
             "The moves made for a player who left are legal, but the server chose them.",
         ),

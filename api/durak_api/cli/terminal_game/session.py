@@ -241,7 +241,7 @@ def _worth_telling(events: list[EventJson]) -> list[EventJson]:
 
 
 def _resign_question(view: View) -> str:
-    plays_on = view["rules"].get("leaving") == "plays_on"
+    plays_on = view["rules"].get("leaving", "ends_game") != "ends_game"
     return f"Resigning ends {'your' if plays_on else 'the whole'} game. Sure? [y/N] "
 
 

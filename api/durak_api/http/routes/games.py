@@ -15,6 +15,7 @@ from durak_api.http.operation import COMMAND_PROBLEMS, GAME_COMMAND_PROBLEMS, Ca
 from durak_api.http.replies import json_reply
 from durak_api.http.schemas import games, requests
 from durak_api.service.access.callers import Caller
+from durak_api.service.access.invitations import current_invitations
 from durak_api.service.access.tokens import KEYRING_PREFIX
 from durak_api.service.commands.games import ExpectedPosition, Sender
 from durak_api.service.commands.tables import Joined
@@ -150,12 +151,13 @@ def joined_reply(call: Call, joined: Joined) -> Response:
     returns=games.Game,
     token="optional",
     query=requests.ViewQuery,
-    problems=("not_found", "round_not_ended"),
+    problems=("not_found", "round_not_ended", "forbidden", "not_applicable"),
 )
 def get_game(call: Call) -> Response:
     """See the game, now or at any past version.
 
-    With a seat's token, `you` has that seat's hand and legal actions. Without, it is null.
+    With a seat's token, `you` has that seat's hand and legal actions. Without, it is null. With an
+    invitation as the bearer, `invited_seat` says which seat it is for, and 401 that it is no good.
     """
     history = call.history
     state = history.state_at(call.query.get("version", history.version))
@@ -169,7 +171,24 @@ def get_game(call: Call) -> Response:
         view = call.service.games.view_now(history, seat)
     if call.query["revision"] > 1:
         view = {**view, **history.moderation.flags()}
-    return json_reply(view)
+    return json_reply({**view, **_about_the_table(call)})
+
+
+def _about_the_table(call: Call) -> dict[str, object]:
+    """What is kept beside the log, for a caller who asks and may know it."""
+    history, caller = call.history, call.caller or call.look_up_caller()
+    facts: dict[str, object] = {}
+    if caller and (seat := caller.invited_seat(history)) is not None:
+        facts["invited_seat"] = seat
+    if call.query["invitations"]:
+        if caller is None or not caller.is_host_of(history):
+            raise Problem("forbidden", "Only the host may read the invitations.")
+        facts["invitations"] = current_invitations(history)
+    earlier = history.metadata.seating.rematch_of
+    if earlier is not None and call.query["revision"] > 2:
+        # The id would let a spectator watch a game that may be unlisted.
+        facts["rematch_of"] = None if call.seat is None else earlier
+    return facts
 
 
 @route(

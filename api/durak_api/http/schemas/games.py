@@ -66,6 +66,11 @@ class Round(Schema):
     out = f.many(f.seat(), "Players who left the round while it went on, in order.")
     bout = f.integer("Counts through the whole game. From revision 2.", 1, required=False)
     shown = f.many(ShownCard, "From revision 2.", required=False)
+    transfer_limit = f.integer(
+        "What `attack_limit` would be if the defender passed the attack on. From revision 3, in "
+        "open play with `transfer`, while there is an attack.",
+        required=False,
+    )
 
 
 class RoundResult(Schema):
@@ -146,7 +151,16 @@ class Game(Moderated, _GameFacts):
     revealed = f.nested(Revealed, required=False)
     host_token = f.string("Only in the reply that creates a hosted table.", required=False)
     invitations = f.many(
-        f.string(), "With `host_token`, if unlisted: a secret for each seat.", required=False
+        f.string(),
+        "A secret for each seat of an unlisted table: with `host_token`, or if the host asks.",
+        required=False,
+    )
+    invited_seat = f.seat("Only if the bearer is an invitation: its seat.", required=False)
+    rematch_of = f.hex_digits(
+        32,
+        "Only in a rematch, and with `revision`: the game before it. Null for a spectator.",
+        required=False,
+        allow_none=True,
     )
 
 

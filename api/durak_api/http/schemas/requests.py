@@ -282,9 +282,13 @@ class ViewQuery(SeatQuery):
     reveal = f.flag("Add `revealed`, all the cards. The round must have ended.", load_default=False)
     revision = f.integer(
         "The newest revision of the rules that you understand. With 2 or more, a game of revision "
-        "1 shows `hidden` and `closed` too.",
+        "1 shows `hidden` and `closed` too. With 3 or more, a rematch shows `rematch_of`.",
         1,
         load_default=1,
+    )
+    invitations = f.flag(
+        "For the host of a table that a keyring created: add the current `invitations`.",
+        load_default=False,
     )
 
 

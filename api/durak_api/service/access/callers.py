@@ -28,6 +28,9 @@ class Caller(NamedTuple):
         by_keyring = self.keyring is not None and self.keyring == seating.host_keyring
         return by_keyring or self.token_hash == seating.host_hash
 
+    def invited_seat(self, history: History) -> int | None:
+        return history.metadata.seating.seat_invited_by(self.token_hash)
+
     def created(self, history: History) -> bool:
         creator = history.metadata.seating.creator
         return creator is not None and creator.keyring == self.keyring
@@ -147,8 +150,8 @@ class Access:
     def reader(
         self, game: CachedGame, token: str | None, stated_seat: int | None
     ) -> AuthorizedRead:
-        """As `player`, where anyone may read. A table's creator with no seat is a spectator."""
-        if token is None or Caller(token_hash(token)).is_host_of(game.history):
+        """As `player`, where anyone may read. A host, creator or invitation has no seat."""
+        if token is None or _only_watches(Caller(token_hash(token)), game.history):
             return AuthorizedRead(game.history)
         history, caller = self._identified(game, token, stated_seat)
         if stated_seat is None and caller.created(history) and not caller.seats_in(game, history):
@@ -207,6 +210,10 @@ class Access:
                 self._app.save(event, continues=history.stored_head, expected=expected)
                 self._cache.refresh(game)
                 return seat, new
+
+
+def _only_watches(caller: Caller, history: History) -> bool:
+    return caller.is_host_of(history) or caller.invited_seat(history) is not None
 
 
 def _seat_given(game: CachedGame, caller: Caller, new_hash: str) -> int | None:

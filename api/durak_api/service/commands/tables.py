@@ -13,6 +13,7 @@ from durak.model.state import State
 from durak_api.application.events import Secrets
 from durak_api.audit.format.signed_moves import checked_public_key
 from durak_api.service.access.callers import Authorization, Caller, require_visible
+from durak_api.service.access.invitations import AT_CREATION, readable_invitation
 from durak_api.service.access.keyrings import expected_while_current
 from durak_api.service.access.tokens import HOST_PREFIX, derived_token, token_hash
 from durak_api.service.clock_and_luck import ClockAndLuck
@@ -60,7 +61,7 @@ class Tables:
         idempotency = self._commits.idempotency_record(request, "games", "create")
         nonce = self._nonce(idempotency) if command.hosted else b""
         secrets: Secrets = {"secret": secret.hex()}
-        if host := _host_secrets(command, secret, nonce):
+        if host := _host_secrets(command, secret, nonce, keyring):
             secrets["host_hash"] = token_hash(host.host_token)
             secrets["invitation_hashes"] = list(map(token_hash, host.invitations))
         try:
@@ -74,7 +75,8 @@ class Tables:
                 committed = self._commits.begin(game_id, decision, idempotency, expected)
             except Conflict:
                 raise Problem("unauthorized", "This keyring's token has been replaced.") from None
-        return committed, _host_secrets(command, committed.history.metadata.secret, nonce)
+        stored = committed.history.metadata  # a repeat gets the first request's game
+        return committed, _host_secrets(command, stored.secret, nonce, stored.seating.host_keyring)
 
     def join(
         self,
@@ -144,10 +146,14 @@ class Tables:
         idempotency = self._commits.idempotency_record(
             request, game.id, f"free {seat} {caller.token_hash}"
         )
-        invitation = None
-        if caller.is_host_of(game.history) and game.history.metadata.seating.invitation_hashes:
-            purpose = f"new invitation {seat}"
-            invitation = derived_token(game.secret, purpose, self._nonce(idempotency))
+        as_created = game.history.metadata.seating
+        invites = caller.is_host_of(game.history) and bool(as_created.invitation_hashes)
+        nonce = self._nonce(idempotency) if invites else b""
+
+        def invitation_at(version: int) -> str:
+            if as_created.host_keyring is not None:
+                return readable_invitation(game.secret, seat, version)
+            return derived_token(game.secret, f"new invitation {seat}", nonce)
 
         def choose(history: History) -> Decision:
             # Here, since a repeat by whoever has left must get its outcome.
@@ -155,7 +161,8 @@ class Tables:
             _require_same_holder(history, seat, seen_version)
             events = self.decided(history.state, FreeSeat(seat, by_host), game.secret)
             seating = history.metadata.seating
-            if by_host and invitation is not None:
+            if by_host and invites:
+                invitation = invitation_at(history.version + 1)
                 return Decision(events, {"invitation_hash": token_hash(invitation)})
             if seating.rematch_of is not None and list(seating.holders) == [seat]:
                 events += self.decided(replay(events, history.state), Cancel(), game.secret)
@@ -165,7 +172,7 @@ class Tables:
         committed = self._commits.run(game, choose, idempotency, authorization)
         left = committed.history.entry(committed.first).event
         assert left.type == "player_left"
-        return committed, invitation if left.by_host else None
+        return committed, invitation_at(committed.first) if left.by_host and invites else None
 
     def cancel(
         self, authorization: Authorization, request: IdempotentRequest | None = None
@@ -258,11 +265,16 @@ def _require_same_holder(history: History, seat: int, seen_version: int | None) 
         raise Problem("stale_version", detail, version=history.version)
 
 
-def _host_secrets(command: CreateGame, secret: bytes, nonce: bytes) -> HostSecrets | None:
+def _host_secrets(
+    command: CreateGame, secret: bytes, nonce: bytes, keyring: str | None
+) -> HostSecrets | None:
     if not command.hosted:
         return None
     invited = range(command.rules.players if command.visibility == "unlisted" else 0)
-    invitations = [derived_token(secret, f"invitation {seat}", nonce) for seat in invited]
+    if keyring is None:
+        invitations = [derived_token(secret, f"invitation {seat}", nonce) for seat in invited]
+    else:
+        invitations = [readable_invitation(secret, seat, AT_CREATION) for seat in invited]
     return HostSecrets(HOST_PREFIX + derived_token(secret, "host", nonce), invitations)
 
 
@@ -273,9 +285,9 @@ def _admitted(history: History, join: Join, invitation: str | None, caller: Call
     if invitation is not None:
         if not seating.invitation_hashes:
             raise Problem("not_applicable", "This table has no invitations: join without one.")
-        if token_hash(invitation) not in seating.invitation_hashes:
+        if (seat := seating.seat_invited_by(token_hash(invitation))) is None:
             raise Problem("forbidden", "That is no invitation to this table, or it was withdrawn.")
-        return join._replace(seat=seating.invitation_hashes.index(token_hash(invitation)))
+        return join._replace(seat=seat)
     if history.state.setup.hosted and not is_host:
         if join.bot is not None:
             raise Problem("forbidden", "At a hosted table only the host seats bots.")

@@ -45,6 +45,7 @@ class Seating(NamedTuple):
     taken_at: Mapping[int, int] = {}  # the version of each seat's latest join, until the deal
     host_hash: str | None = None
     invitation_hashes: tuple[str, ...] = ()  # by seat, where the table is by invitation
+    reinvited_at: Mapping[int, int] = {}  # the version at which a seat's was last replaced
     rematch_of: str | None = None
     notice: RematchNotice = RematchNotice()
     creator: Creator | None = None
@@ -55,6 +56,11 @@ class Seating(NamedTuple):
     @property
     def host_keyring(self) -> str | None:
         return self.creator.keyring if self.creator and self.host_hash else None
+
+    def seat_invited_by(self, invitation_hash: str) -> int | None:
+        """`None` if that is no invitation to this table, or has been withdrawn."""
+        hashes = self.invitation_hashes
+        return hashes.index(invitation_hash) if invitation_hash in hashes else None
 
     def number_now(self, seat: int, version: int) -> int | None:
         """Of the seat that had this number at a version. `None` if an early start removed it."""
@@ -79,7 +85,7 @@ class Seating(NamedTuple):
             case "player_joined":
                 seating = self._joined(version, data, secrets)
             case "player_left":
-                seating = self._left(data["seat"], secrets)
+                seating = self._left(version, data["seat"], secrets)
             case _:
                 seating = self._renumbered(version, tuple(data["former_seats"]))
         if "notify" in secrets:
@@ -93,12 +99,14 @@ class Seating(NamedTuple):
             holders[seat] = SeatHolder(version, seat, secrets["token_hash"], keyring, has_reference)
         return self._replace(holders=holders, taken_at={**self.taken_at, seat: version})
 
-    def _left(self, seat: int, secrets: Secrets) -> "Seating":
+    def _left(self, version: int, seat: int, secrets: Secrets) -> "Seating":
         holders = {number: holder for number, holder in self.holders.items() if number != seat}
-        hashes = list(self.invitation_hashes)
+        hashes, reinvited_at = list(self.invitation_hashes), dict(self.reinvited_at)
         if "invitation_hash" in secrets:
-            hashes[seat] = secrets["invitation_hash"]
-        return self._replace(holders=holders, invitation_hashes=tuple(hashes))
+            hashes[seat], reinvited_at[seat] = secrets["invitation_hash"], version
+        return self._replace(
+            holders=holders, invitation_hashes=tuple(hashes), reinvited_at=reinvited_at
+        )
 
     def _renumbered(self, version: int, former_seats: tuple[int, ...]) -> "Seating":
         holders = {former_seats.index(seat): holder for seat, holder in self.holders.items()}

@@ -36,6 +36,13 @@ export const MOVE_EVENTS = [...ACTION_OF_EVENT]
 export const isMarkedAway = ({ rule }) => rule === "bot-plays-for-away-player";
 
 /**
+ * Whether a bot plays the cards of a player who has left.
+ * @param {{leaving?: unknown}} rules
+ */
+export const outlivesLeavers = ({ leaving }) =>
+  leaving === "plays_on" || leaving === "ends_with_last_person";
+
+/**
  * @param {unknown} words
  * @returns {Action[]} one for each event that is due, and none if the words are misspelled
  */

@@ -1,7 +1,14 @@
 // @ts-check
 // Signed moves, as docs/audit.md gives them. Whether an action was legal is not checked here.
 
-import { actionBehind, actionsIn, isMarkedAway, isMove, unbeatenAfter } from "./actions.js";
+import {
+  actionBehind,
+  actionsIn,
+  isMarkedAway,
+  isMove,
+  outlivesLeavers,
+  unbeatenAfter,
+} from "./actions.js";
 import { demand } from "./failure.js";
 
 /** @typedef {import("./failure.js").Logged} Logged */
@@ -103,7 +110,7 @@ export class SignedMoves {
   #checkUnsigned(action, version) {
     const player = this.#seating.playerIn(action.seat);
     demand(player, "rules", version, "Nobody sits in the seat that acts.");
-    const hasLeft = this.#setup.rules.leaving === "plays_on" && this.left.has(player.seat);
+    const hasLeft = outlivesLeavers(this.#setup.rules) && this.left.has(player.seat);
     const isStandIn = (hasLeft || this.#deadlines.away.has(player.seat)) && isMove(action);
     demand(
       player.key === undefined || isStandIn,

@@ -2,7 +2,7 @@
 
 from durak.model.commands import CreateGame
 from durak.model.events import Seats
-from durak.model.options import AUTOPLAY, CLAIM, LOSE
+from durak.model.options import AUTOPLAY, LOSE
 from durak.model.state import State
 from durak.rules import questions as q
 from durak.rules.chapters.leaving import TIMEOUT_RULE
@@ -291,8 +291,9 @@ def deserted_game_is_abandoned(state: State, turn: int) -> Deadline | None:
     "among that person's opponents who are still in the game wins.",
     q.WINNERS_BY_LEAVING,
     when=Condition(
-        "`on_timeout` is `lose` or `autoplay`, and `leaving` is `plays_on`",
-        lambda options: options.on_timeout != CLAIM and options.leaving == "plays_on",
+        "`leaving` is `ends_with_last_person`, or is `plays_on` while `on_timeout` is `lose` or "
+        "`autoplay`",
+        lambda options: options.ends_with_last_person,
     ),
     ruling=True,
     examples=[
@@ -305,6 +306,15 @@ def deserted_game_is_abandoned(state: State, turn: int) -> Deadline | None:
             scores=[4, 1, 2],
             bots=[1, 2],
             **LOSE_IN_30,
+        ),
+        Example(
+            "At a table with no clock",
+            "0 resign",
+            {"winners": [2]},
+            {"leaving": "ends_with_last_person"},
+            hands=_THREE,
+            scores=[4, 1, 2],
+            bots=[1, 2],
         ),
         Example(
             "Another person is left",

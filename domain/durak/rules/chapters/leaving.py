@@ -6,12 +6,14 @@ from durak.rules import questions as q
 from durak.rules.chapters.series import highest_scorers
 from durak.rules.example import PLAYS_ON, TEAMS, Example
 from durak.rules.questions import Rules, Standing
-from durak.rules.rule import Chapter, option_is
+from durak.rules.rule import Chapter, Condition
 
 chapter = Chapter("Leaving")
 _TWO = ["9C 7D", "JC 8D"]
 _FOUR = [*_TWO, "9S 6S", "7S 8S"]
-_WHEN_PLAY_GOES_ON = option_is("leaving", "plays_on")
+_WHEN_PLAY_GOES_ON = Condition(
+    "`leaving` is `plays_on` or `ends_with_last_person`", lambda options: options.outlives_leavers
+)
 TIMEOUT_RULE = "timeout-needs-deadline"
 
 

@@ -1,6 +1,7 @@
 """Passing an attack on."""
 
 from durak.model.cards import ANY_CARD, NO_CARD, SAME_RANK, CardSet, card_set
+from durak.model.state import Tally
 from durak.rules import questions as q
 from durak.rules.example import PEREVODNOY, SHOWING, Example
 from durak.rules.questions import CardCounts, Rules, Sight
@@ -12,10 +13,14 @@ _WITH_TRANSFERS = option_is("transfer", True)
 _WITH_SHOWING = option_is("transfer_by_showing", True)
 
 
-def _new_limit(sight: Sight) -> int:
+def limit_after_transfer(rules: Rules, card_counts: CardCounts, seat: int, tally: Tally) -> int:
     """The limit of the bout if this seat passed the attack on, or 0 if nobody could take it."""
-    defender = sight.rules.new_defender(sight.card_counts, sight.seat)
-    return 0 if defender is None else sight.rules.limit(sight.card_counts[defender], sight.tally)
+    defender = rules.new_defender(card_counts, seat)
+    return 0 if defender is None else rules.limit(card_counts[defender], tally)
+
+
+def _new_limit(sight: Sight) -> int:
+    return limit_after_transfer(sight.rules, sight.card_counts, sight.seat, sight.tally)
 
 
 no_transfers = chapter.rule(
