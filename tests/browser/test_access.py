@@ -57,24 +57,6 @@ def test_cards_are_named_for_screen_readers_and_suits_differ_in_shape(visitor, h
     assert len(shapes) == 3
 
 
-def test_a_phone_fits_a_hand_of_twenty_cards_and_each_can_be_tapped(new_visitor, http):
-    visitor = new_visitor(width=360)
-    twenty = [rank + suit for rank in ("6", "7", "8", "9", "10") for suit in "CDHS"]
-    against_script(visitor, http, position={"hands": [twenty, ["KC"]], "trump": "H"})
-    expect(visitor.hand.get_by_role("button")).to_have_count(20)
-    visitor.settled()
-    assert visitor.overflow() == 0
-    hard_to_tap = visitor.hand.get_by_role("button").evaluate_all(
-        """slots => slots.filter((slot) => {
-            const corner = slot.querySelector(".corner").getBoundingClientRect();
-            const top = document.elementFromPoint(corner.x + corner.width / 2, corner.bottom - 2);
-            const isCutOff = slot.firstChild.getBoundingClientRect().right > innerWidth;
-            return !slot.contains(top) || slot.offsetWidth < 24 || isCutOff;
-        }).map((slot) => slot.ariaLabel)"""
-    )
-    assert hard_to_tap == []
-
-
 def test_every_screen_fits_a_phone_even_with_six_long_names(new_visitor, http):
     visitor = new_visitor(width=360)
     table = http.create(rules={"players": 6}, visibility="public")

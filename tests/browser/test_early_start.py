@@ -1,8 +1,9 @@
-"""A guest in a browser, at a table that another client hosts and starts early."""
+"""Tables that start with whoever has come."""
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.visitor import invitation, set_up
 from tests.support.hosting import hosted, invite, start
 
 
@@ -37,3 +38,22 @@ def test_a_guest_follows_their_seat_to_its_new_number(visitor, http, is_open):
     expect(visitor.felt).to_contain_text("Guest")
     visitor.open(f"/#/verify/{table.id}")
     visitor.sees("This record checks out")
+
+
+def test_the_host_starts_with_whoever_came_and_each_tab_keeps_its_player(new_visitor, http):
+    host, guests = new_visitor(), new_visitor()
+    guests.expect_failed_requests("403")
+    table = set_up(host, http, players=5)
+    expect(host.button("Start with whoever is here")).to_be_disabled()
+    guests.page.goto(invitation(host, 2))
+    guests.take_seat("Second")
+    first_tab = guests.page
+    guests.new_tab()
+    guests.page.goto(invitation(host, 3))
+    guests.page.get_by_text("Play another seat from this tab").click()
+    guests.take_seat("Third")
+    expect(guests.page.get_by_role("list", name="Seats")).to_contain_text("Thirdyou")
+    host.press("Start with whoever is here")
+    for page, name in ((host.page, "Host"), (first_tab, "Second"), (guests.page, "Third")):
+        expect(page.locator(".near .name")).to_have_text(name)
+    assert table.view()["rules"]["players"] == 3

@@ -72,7 +72,7 @@ def test_two_people_agree_on_a_rematch_and_keep_their_seats(new_visitor, http):
     south.press("Resign")
     south.confirm("Resign")
     south.press("Rematch")
-    south.sees("Waiting for 1 more player")
+    south.sees("Rematch: waiting for North")
     north.sees("Ready for a rematch: South")
     north.press("Rematch")
     for visitor, name in ((north, "North"), (south, "South")):

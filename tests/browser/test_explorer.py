@@ -1,3 +1,4 @@
+import re
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
@@ -48,3 +49,13 @@ def test_the_introduction_leads_to_a_first_move_with_the_examples_as_they_stand(
     with trying(page, "act", game) as execute:
         [led] = execute(200)["events"]
     assert {"type": "attack", "card": led["data"]["card"]} in legal
+
+
+def test_a_written_game_is_typed_and_checked(visitor):
+    visitor.open("/docs")
+    with trying(visitor.page, "check_game") as execute:
+        text = visitor.page.locator(".opblock[id$='-check_game'] textarea")
+        expect(text).to_have_value(re.compile("^Rules: podkidnoy"))
+        text.fill("Rules: basic\nPlayers: Аня, B\nTrump: AS\nАня attack 9C, B defend 10C")
+        report = execute(200)
+    assert (report["verdict"], report["players"]) == ("legal", ["Аня", "B"])

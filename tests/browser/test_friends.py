@@ -6,27 +6,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visitor import against_script
-from tests.support.api import KNOWN_DEAL, Http, Table
+from tests.browser.visitor import against_script, invitation, mine, set_up
+from tests.support.api import KNOWN_DEAL, Http
 from tests.support.hosting import try_join
-
-
-def set_up(visitor, http, players=3, name="Host"):
-    visitor.open("/")
-    form = visitor.page.locator(".table-form")
-    form.get_by_label("Your name").fill(name)
-    form.get_by_role("combobox", name="Players").select_option(str(players))
-    visitor.press("Create table")
-    expect(visitor.button("Cancel game")).to_be_visible()
-    return Table(http, http.get(f"/v1/games/{visitor.game_id}").json())
-
-
-def invitation(host, seat):
-    return host.page.get_by_label(f"Invitation to seat {seat}").input_value()
-
-
-def mine(visitor):
-    return visitor.page.get_by_role("region", name="Your games").get_by_role("listitem")
 
 
 def test_a_host_invites_a_guest_who_leaves_returns_and_is_removed(new_visitor, http):

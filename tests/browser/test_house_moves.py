@@ -30,7 +30,7 @@ def test_house_moves_have_their_own_buttons_and_are_signed_told_and_verified(
         assert leader.overflow() <= 0
         swap.click()
         expect(leader.card("AH")).to_be_visible()
-        other.sees("Leader makes the house move swap-trump")
+        other.sees("Leader makes a house move: Swap for the trump card")
 
         other.press("Ask for a new deal")
         leader.sees("Round 1 is voided.")

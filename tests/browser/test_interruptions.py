@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from durak_api.util.times import parse_time
 from tests.browser.visitor import PLAIN_HOST, against_script
 from tests.support.api import KNOWN_DEAL, Http
 from tests.support.raw_sql import damage
@@ -193,3 +194,24 @@ def test_the_page_starts_afresh_when_the_server_has_lost_a_move(
     expect(visitor.card("6C")).to_be_visible()
     visitor.card("8C").click()
     visitor.sees_on_table("8C")
+
+
+def test_after_a_restart_the_clock_has_the_time_that_the_outage_gave_back(
+    new_visitor, start_server, sqlite_db
+):
+    server = start_server(sqlite_db)
+    visitor = new_visitor(server.url)
+    visitor.expect_failed_requests("net::ERR_")
+    with Http(server.url) as http:
+        table = against_script(visitor, http, deals=KNOWN_DEAL, seconds_per_move=59)
+    timer = visitor.page.get_by_role("timer")
+    server.kill()
+    expect(timer).to_have_text(re.compile("0:(5[0-3]|[0-4].)"))
+    server.start()
+    with Http(server.url) as http:
+        deadline = parse_time(table.through(http).view()["deadline"])
+    is_right = """(deadline) => {
+        const shown = document.querySelector(".clock").textContent.slice(2);
+        return Math.abs(shown - (deadline - Date.now()) / 1000) < 3;
+    }"""
+    visitor.page.wait_for_function(is_right, arg=deadline, timeout=20_000)  # before it runs out

@@ -1,8 +1,10 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from durak.rules import CATALOGUE
+from durak_api import verify
 from tests.browser.visitor import against_script
 from tests.support.api import deal_of
 
@@ -116,3 +118,59 @@ def test_against_bots_the_end_of_ones_own_time_is_explained(visitor, http):
     expect(visitor.prompt).to_have_text("Time is up, but bots never claim it. Play on.")
     visitor.card("6H").click()
     expect(visitor.card("6H")).to_have_count(0)
+
+
+def chosen(visitor):
+    return visitor.cards_in(visitor.hand.locator("[aria-pressed]"))
+
+
+def test_while_cards_are_chosen_no_press_on_a_card_plays_one_or_chooses_too_many(visitor, http):
+    position = {"hands": [["9C", "9D", "9S", "KC"], ["JC", "JD"]], "trump": "H"}
+    table = against_script(visitor, http, rules=CLASSIC, position=position)
+    version = table.view()["version"]
+    for card in ("9C", "9D", "9S"):
+        visitor.card(card).click()
+    visitor.sees("There is room for only 2 cards.")
+    assert chosen(visitor) == ["9C", "9D"]
+    visitor.card("KC").click()
+    assert chosen(visitor) == ["KC"]
+    visitor.press("Cancel")
+    assert chosen(visitor) == [] and table.view()["version"] == version
+
+
+@pytest.mark.parametrize(
+    ("first", "way", "down"),
+    [("9D", None, ["9D", "9S"]), ("9H", "Show it, and transfer", ["9S", "9D"])],
+    ids=["transfer", "show"],
+)
+def test_a_signed_transfer_puts_down_as_many_cards_as_the_next_defender_can_face(
+    visitor, http, first, way, down
+):
+    rules = CLASSIC | {"transfer": True, "transfer_by_showing": True}
+    hands = [["7C", "7D", "8S"], ["9D", "9S", "9H", "JC"]]
+    position = {"hands": hands, "trump": "H", "table": [{"attack": "9C"}]}
+    table = against_script(
+        visitor, http, seat=1, revision=3, rules=rules, position=position, signatures=True
+    )
+    visitor.card(first).click()
+    if way:
+        visitor.confirm(way)
+    visitor.card("9S").click()
+    visitor.card("JC").click()
+    visitor.sees("Cancel to play another.")
+    visitor.card("9D" if way else "9H").click()  # a shown card stays in the hand, so takes no room
+    if not way:
+        visitor.sees("There is room for only 2 cards.")
+    visitor.page.get_by_role("button", name=re.compile("^(Transfer|Show) 9")).click()
+    visitor.sees_on_table("9C", *down)
+    assert table.view()["round"]["defender"] == 0 and verify(table.read("/record")).valid
+
+
+def test_a_claim_says_when_it_only_passes(visitor, http):
+    position = {"hands": [["7C", "9S"], ["8D", "JD"]], "trump": "H"}
+    position["table"] = [{"attack": "9C", "defense": "JC"}]
+    table = against_script(visitor, http, 1, rules=CLASSIC, position=position, seconds_per_move=1)
+    expect(visitor.prompt).to_have_text("Script is late. Calling time only passes for them.")
+    visitor.press("Call time: they pass")
+    visitor.sees("Script is late, and passes")
+    assert table.view()["status"] == "playing"

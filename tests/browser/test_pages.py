@@ -58,3 +58,11 @@ def test_the_type_of_an_error_lands_on_its_rule_or_explanation(visitor, http):
 def test_a_slash_after_a_page_leads_to_the_page(http, path):
     reply = http.get(f"{path}/", follow_redirects=True)
     assert (reply.url.path, reply.content) == (path, http.get(path).content)
+
+
+def test_the_examples_and_presets_of_the_rules_are_in_plain_words(visitor):
+    visitor.open("/rules")
+    places = visitor.page.locator(".example li, td:nth-child(n + 3)")
+    lines = {" ".join(line.split()) for line in places.all_text_contents()}
+    assert [line for line in lines if not line or re.search("_|None|True|False", line)] == []
+    assert "At most five attacks until the first discard" in lines

@@ -91,6 +91,14 @@ def test_options_that_cannot_go_together_show_their_rule(visitor):
     visitor.sees(CATALOGUE["teams-need-four-or-six"].sentence)
 
 
+def test_teams_are_offered_in_plain_sight_from_four_players(visitor):
+    visitor.open("/")
+    teams = visitor.page.get_by_label("Teams")
+    expect(teams).to_be_hidden()
+    visitor.page.get_by_role("combobox", name="Players").select_option("4")
+    expect(teams).to_be_visible()
+
+
 def test_a_table_is_joined_from_the_lobby_and_filled_with_a_bot(visitor, http):
     table = http.create(visibility="public", rules={"players": 3})
     table.join("Host in the lobby")

@@ -1,6 +1,9 @@
+import re
+
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visitor import against_script
+from tests.browser.visitor import against_script, mine
 
 
 def test_a_puzzle_is_played_from_its_table_and_replayed(visitor, http):
@@ -20,4 +23,26 @@ def test_a_round_in_which_both_hands_run_out_is_told_as_drawn(visitor, http):
     visitor.card("6C").click()
     visitor.sees_on_table("6C")
     table.act(1, "defend 7C")
-    expect(visitor.prompt).to_contain_text("Round 1 is drawn")
+    expect(visitor.prompt).to_contain_text("The game is drawn.Round 1 is drawn")
+    visitor.sees("one round from a position")
+    for false in ("You win", "win the game", "winner", "first to"):
+        expect(visitor.page.get_by_role("main")).not_to_contain_text(false)
+    visitor.open("/")
+    expect(mine(visitor)).to_contain_text(re.compile("^Drawn.*The game is drawn"))
+    expect(mine(visitor)).not_to_contain_text("first to")
+
+
+@pytest.mark.parametrize(
+    ("defense", "headline"), [("7C", "The game is drawn."), ("7D", "You are not the durak.")]
+)
+def test_a_seat_that_was_out_already_is_not_what_a_puzzles_result_is_about(
+    visitor, http, defense, headline
+):
+    position = {"hands": [["6C"], [defense], []], "trump": "H"}
+    table = http.create(rules={"preset": "classic"}, position=position)
+    visitor.join(table)
+    table.join("Script"), table.join("Out")
+    visitor.card("6C").click()
+    visitor.sees_on_table("6C")
+    table.act(1, table.view(1)["you"]["legal_actions"][0])
+    expect(visitor.page.locator(".headline")).to_have_text(headline)

@@ -95,7 +95,8 @@ def test_a_tampered_record_dropped_on_the_page_is_rejected_at_its_version(visito
     visitor.sees("durak verify")
     record["events"][7]["data"]["card"] = "AS"
     drop(visitor, json.dumps(record))
-    visitor.sees("This record is not validThe first bad version is 8, in the chain check")
+    visitor.sees("This record is not validThe event does not match its hash. It fails the chain")
+    visitor.sees("The first fault is in round 1, at event 8. That event is about Player 0.")
     drop(visitor, json.dumps(record)[:-50])
     visitor.sees("The file is cut off")
 
@@ -258,12 +259,14 @@ def test_a_written_game_with_unknown_cards_and_a_wrong_move_is_told_as_far_as_it
     visitor.press("Check")
     visitor.sees("A rule is brokenLine 4:")
     visitor.press("Step through it")
+    expect(visitor.felt).to_be_visible()
     visitor.page.keyboard.press("End")
     visitor.sees_on_table("9C")
     visitor.sees("<b>A</b> attacks with")
     assert set(visitor.cards_in(visitor.felt)) == {"9C", "AS"}
     expect(visitor.button("Play on from here")).to_be_disabled()
-    visitor.press("Back to the text")
+    visitor.sees("Playing on needs every card to be known.")
+    visitor.follow("Back to the text")
     expect(visitor.page.get_by_label("The game")).to_have_value(text)
 
 
@@ -279,6 +282,48 @@ def test_a_written_game_with_only_the_suit_of_its_trump_is_stepped_through(visit
     visitor.press("Check")
     visitor.sees("Every move is legal")
     visitor.press("Step through it")
+    expect(visitor.felt).to_be_visible()
     visitor.page.keyboard.press("End")
     visitor.sees_on_table("9C")
     assert set(visitor.cards_in(visitor.page.locator("main"))) == cards
+
+
+def test_chosen_receipts_are_listed_counted_once_and_can_be_removed(visitor, http, tmp_path):
+    table = against_script(visitor, http, deals=KNOWN_DEAL)
+    visitor.page.wait_for_function(f"() => localStorage['durak.receipts.{table.id}']")
+    kept = visitor.stored(f"receipts.{table.id}")
+    files = {"game": table.read("/record"), "own": kept, "empty": []}
+    files["forged"] = kept[-1] | {"hash": "0" * 64}
+    visitor.open("/#/verify")
+
+    for name, content in files.items():
+        (tmp_path / name).write_text(json.dumps(content))
+
+    def choose(name):
+        visitor.page.get_by_label("Drop a record here").set_input_files(tmp_path / name)
+
+    listed = visitor.page.get_by_role("list", name="Chosen files").get_by_role("listitem")
+    for name in ("game", "own", "own", "forged"):
+        choose(name)
+    expect(listed).to_contain_text(["game", "own", "forged"])
+    visitor.sees("A receipt is not validIts signature is wrong. Remove forged")
+    listed.last.get_by_role("button", name="Remove").click()
+    visitor.sees("This record checks out")
+    visitor.sees(f"The record extends {len(kept)} receipt")
+    choose("empty")
+    visitor.sees("The file holds no record and no receipts.")
+    expect(visitor.page.locator(".verdict.good")).to_have_count(0)
+
+
+def test_a_failure_names_its_round_and_player_and_leads_to_the_replay(visitor, http):
+    table = http.table(rules={"deck_size": 24})
+    table.play(until=lambda view: view["last_result"])
+    seat, move = table.next_move()
+    [attack] = table.act(seat, move)["events"]
+    record = table.read("/record")
+    record["events"][attack["version"] - 1]["data"]["card"] = "6C"
+    visitor.open("/")
+    drop(visitor, json.dumps(record))
+    visitor.sees(f"in round 2, at event {attack['version']}. That event is about Player {seat}.")
+    visitor.follow("See that moment in this server’s replay")
+    visitor.sees_on_table(move["card"])

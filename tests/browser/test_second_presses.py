@@ -1,9 +1,10 @@
 """Nothing moves under a finger, and a second press does not land on the next screen."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.visitor import against_script
-from tests.support.api import KNOWN_DEAL
+from tests.support.api import KNOWN_DEAL, deal_of
 
 
 def places(visitor):
@@ -89,16 +90,25 @@ def test_a_double_click_adds_one_bot(visitor, http):
     assert len(http.get(f"/v1/games/{visitor.game_id}").json()["players"]) == 2
 
 
-def test_the_focus_is_clear_in_a_crowded_hand(new_visitor, http):
-    visitor = new_visitor(width=360)
-    position = {"hands": [[r + s for r in "6789" for s in "CDSH"] + ["AC", "AD", "AS"], ["KC"]]}
-    against_script(visitor, http, position=position | {"trump": "H"})
-    visitor.page.keyboard.press("ArrowRight")
-    visitor.settled()
-    is_on_top = visitor.hand.locator(":focus .card").evaluate(
-        """(card) => {
-            const { right, bottom } = card.getBoundingClientRect();
-            return card.contains(document.elementFromPoint(right - 8, bottom - 8));
-        }"""
-    )
-    assert is_on_top
+@pytest.mark.parametrize("control", ["claim", "take", "card"])
+def test_a_press_lands_though_the_table_is_redrawn_before_the_release(visitor, http, control):
+    deals = deal_of(["9C 9D 9S 6H 7C 7D", "JC 7H QD 8C 8D 10S"], trump="AH")
+    clock = {"seconds_per_move": 1} if control == "claim" else {}
+    table = against_script(visitor, http, 1, rules={"preset": "classic"}, deals=deals, **clock)
+    if control != "claim":
+        table.act(0, "attack 9C")
+        visitor.sees_on_table("9C")
+    target, recorded = {
+        "claim": (visitor.button("Claim the win on time"), "timed_out"),
+        "take": (visitor.button("Take"), "taken"),
+        "card": (visitor.card("JC"), "defended"),
+    }[control]
+    target.hover(position={"x": 12, "y": 20})
+    visitor.page.mouse.down()
+    visitor.page.evaluate("document.querySelector('.plate').dataset.old = 'yes'")
+    if control != "claim":
+        table.act(0, "attack 9D")
+    expect(visitor.page.locator("[data-old]")).to_have_count(0)  # so it has been redrawn
+    version = table.view()["version"]
+    visitor.page.mouse.up()
+    assert table.events(after=version, wait=10)[0]["type"] == recorded

@@ -6,6 +6,8 @@ import secrets
 
 from playwright.sync_api import expect
 
+from tests.support.api import Table
+
 PATIENCE_MS = 60_000
 # The browser maps this name to loopback, but does not trust it as it does localhost.
 PLAIN_HOST = "durak.test"
@@ -163,3 +165,23 @@ def against_script(visitor, http, seat=0, **body):
         table.join("Script")
     visitor.sees_version(table.view()["version"])
     return table
+
+
+def set_up(visitor, http, players=3, name="Host", **menus):
+    """A table from the page's form. `menus` has values by the name of their control."""
+    visitor.open("/")
+    form = visitor.page.locator(".table-form")
+    form.get_by_label("Your name").fill(name)
+    for menu, value in {"players": players, **menus}.items():
+        form.locator(f"select[name={menu}]").select_option(str(value))
+    visitor.press("Create table")
+    expect(visitor.button("Cancel game").or_(visitor.hand)).to_be_visible()
+    return Table(http, http.get(f"/v1/games/{visitor.game_id}").json())
+
+
+def invitation(host, seat):
+    return host.page.get_by_label(f"Invitation to seat {seat}").input_value()
+
+
+def mine(visitor):
+    return visitor.page.get_by_role("region", name="Your games").get_by_role("listitem")

@@ -127,9 +127,9 @@ export class Client {
     return JSON.parse(await this.#send(path, {}, { method: "POST", body, headers }));
   }
 
-  async delete(path) {
+  async delete(path, query = {}) {
     const headers = { "Idempotency-Key": randomHex() };
-    return JSON.parse(await this.#send(path, {}, { method: "DELETE", headers }));
+    return JSON.parse(await this.#send(path, query, { method: "DELETE", headers }));
   }
 
   async eventsAfter(id, after, wait = 0) {

@@ -19,9 +19,12 @@ export type CheckReport = Schemas["CheckReport"];
 export type Replies = {
   acted: Schemas["Acted"];
   analysis: Schemas["Analysis"];
+  events: Schemas["EventList"];
+  feedPage: Schemas["FeedPage"];
   keyring: Schemas["Keyring"];
   keyringGames: Schemas["KeyringGameList"];
   rematch: Schemas["Rematch"];
+  stats: Schemas["KeyringStats"];
 };
 
 /** A seat that this browser can act for. `token` is the seat's own, or a keyring's. */
@@ -43,8 +46,11 @@ export interface Api {
   getText(path: string, query?: Record<string, unknown>): Promise<string>;
   post<Reply>(path: string, body: unknown, key: string): Promise<Reply>;
   postText<Reply>(path: string, text: string): Promise<Reply>;
-  delete<Reply>(path: string): Promise<Reply>;
+  delete<Reply>(path: string, query?: Record<string, unknown>): Promise<Reply>;
 }
+
+/** Where a refusal is told: an element to fill, or a message that goes by itself. */
+export type Speaker = HTMLElement | { say(words: unknown): void };
 
 /** What `main.js` gives each screen. */
 export interface Screen {
@@ -55,7 +61,7 @@ export interface Screen {
   query: URLSearchParams;
   signal: AbortSignal;
   fail(error: unknown): void;
-  guard(work: (event?: Event) => unknown, notice?: HTMLElement): (event?: Event) => Promise<void>;
+  guard(work: (event?: Event) => unknown, notice?: Speaker): (event?: Event) => Promise<void>;
   restart(): void;
   setTitle(title: string): void;
 }

@@ -2,7 +2,7 @@
 
 import { t } from "./i18n/translate.js";
 
-const nodesOf = (children) =>
+export const nodesOf = (children) =>
   children.flat(Infinity).filter((child) => child !== false && child != null);
 
 /** `el("button.primary", {onclick}, "Play")`. The attributes may be left out. */
@@ -11,7 +11,7 @@ export function el(selector, ...children) {
   const element = document.createElement(tag);
   const attributes = children[0]?.constructor === Object ? children.shift() : {};
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    if (name.startsWith("on")) element[name] = value;
     else if (name.startsWith("--")) element.style.setProperty(name, value);
     else if (value !== false && value != null)
       element.setAttribute(name, value === true ? "" : value);
@@ -23,13 +23,19 @@ export function el(selector, ...children) {
 
 /** Replace an element's content, and keep the focus on the control with the same `data-key`. */
 export function fill(element, ...children) {
-  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
-  element.replaceChildren(...nodesOf(children));
-  if (key) element.querySelector(`[data-key="${key}"]`)?.focus({ preventScroll: true });
+  keepingFocus(element, () => element.replaceChildren(...nodesOf(children)));
 }
 
-export const button = (label, onclick, style = "plain") =>
-  el(`button.${style}`, { type: "button", onclick, "data-key": keyOf(label) }, label);
+export function keepingFocus(element, change) {
+  const focused = document.activeElement;
+  const key = element.contains(focused) && focused.dataset.key;
+  change();
+  if (!key || (focused === document.activeElement && focused.dataset.key === key)) return;
+  element.querySelector(`[data-key="${key}"]`)?.focus({ preventScroll: true });
+}
+
+export const button = (label, onclick, style = "plain", key = keyOf(label)) =>
+  el(`button.${style}`, { type: "button", onclick, "data-key": key }, label);
 
 const keyOf = (label) => String(label).replace(/[^\p{L}\p{N}]/gu, "");
 

@@ -1,8 +1,9 @@
 // What a valid record has proved, and what it could not.
 
+import { outlivesLeavers } from "./audit/actions.js";
 import { selfRunningFindings } from "./checking/self-running.js";
 import { t } from "./i18n/translate.js";
-import { counted, nameText } from "./words.js";
+import { counted, isPseudonym, nameText } from "./words.js";
 
 export function findings(
   { events, receipt },
@@ -109,7 +110,7 @@ export function findings(
         ],
       ]),
       [
-        setup.signatures && setup.rules.leaving === "plays_on" && moves.left.size,
+        setup.signatures && outlivesLeavers(setup.rules) && moves.left.size,
         "leaver",
         t("Who chose the moves made for a player who left: the server plays those unsigned."),
       ],
@@ -117,7 +118,7 @@ export function findings(
         isReseated,
         "last_joiner",
         isReseated &&
-          t("That no accomplice of the operator tried entropy until they liked the deal: a seat was freed and taken again, and the last person to join was {name}, in seat {seat}.", { name: nameText(players, lastPerson.seat), seat: lastPerson.seat }),
+          t("That no accomplice of the operator tried entropy until they liked the deal: a seat was freed and taken again, and the last person to join was {name}, in seat {seat}.", { name: isPseudonym(lastPerson.name) ? t("a guest") : nameText(players, lastPerson.seat), seat: lastPerson.seat }),
       ],
     ).concat(selfRunningFindings(seating, deadlines)),
   };

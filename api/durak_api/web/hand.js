@@ -3,27 +3,37 @@
 import { cardFace, cardName, sortedHand, suitOf } from "./cards.js";
 import { el } from "./dom.js";
 import { t } from "./i18n/translate.js";
+import { redraw } from "./input/redraw.js";
 import { onlyTransfers, waysToPlay } from "./play/choices.js";
 import { handOf } from "./table.js";
 
 export class Hand {
   #onChoose;
   #place = 0;
-  #slots = [];
   #wasMyTurn = false;
+  element = handOf([], {
+    role: "toolbar",
+    "aria-label": t("Your hand"),
+    "data-repeatable": true,
+    onkeydown: (event) => this.#onKey(event),
+  });
 
   constructor(onChoose) {
     this.#onChoose = onChoose;
   }
 
-  build({ you, round }, actions, chosen, sending) {
+  get #slots() {
+    return [...this.element.children];
+  }
+
+  draw({ you, round }, actions, chosen, sending) {
     const cards = sortedHand(you.hand, round.trump_card);
     const isPlayable = (card) => waysToPlay(actions, card).length > 0;
     const isMyTurn = cards.some(isPlayable) || (actions.length > 0 && round.turn === you.seat);
     if (isMyTurn && !this.#wasMyTurn && cards.some(isPlayable))
       this.#place = cards.findIndex(isPlayable);
     this.#wasMyTurn = isMyTurn;
-    this.#slots = cards.map((card, place) => {
+    const slots = cards.map((card, place) => {
       const isTrump = suitOf(card) === suitOf(round.trump_card);
       const transfers = onlyTransfers(actions, card);
       const use = transfers ? t("transfers") : isPlayable(card) && t("playable");
@@ -32,6 +42,7 @@ export class Hand {
         .join(", ");
       const attributes = {
         type: "button",
+        "data-key": card,
         class: [
           isPlayable(card) ? "playable" : isMyTurn && "idle",
           transfers && "transfers",
@@ -46,13 +57,13 @@ export class Hand {
       };
       return el("button.slot", attributes, cardFace(card));
     });
-    this.#moveTo(Math.max(0, Math.min(this.#place, cards.length - 1)));
-    return handOf(this.#slots, {
-      role: "toolbar",
-      "aria-label": t("Your hand"),
-      "data-repeatable": true,
-      onkeydown: (event) => this.#onKey(event),
-    });
+    const place = Math.max(0, Math.min(this.#place, cards.length - 1));
+    const hadFocus = this.element.contains(document.activeElement);
+    redraw(this.element, slots);
+    this.element.style.setProperty("--count", cards.length);
+    this.#moveTo(place);
+    if (hadFocus) this.focus();
+    return this.element;
   }
 
   focus() {

@@ -1,6 +1,6 @@
 // Links to a game's screens. Only an invitation holds a secret.
 
-import { button, el } from "./dom.js";
+import { button, download, el } from "./dom.js";
 import { t } from "./i18n/translate.js";
 
 export const linkTo = (screen, id) => `#/${screen}/${id}`;
@@ -12,7 +12,7 @@ export function copyButton(label, textOf, style = "plain") {
   const control = button(label, copy, style);
   control.setAttribute("aria-live", "polite");
   let shown;
-  async function copy() {
+  async function copy({ currentTarget: control }) {
     const text = await textOf();
     if (!text) return;
     const isLink = text.startsWith("#/");
@@ -22,6 +22,8 @@ export function copyButton(label, textOf, style = "plain") {
       control.textContent = t("Copied");
       setTimeout(() => (control.textContent = label), 2000);
     } catch {
+      const beside = control.parentElement.querySelector("textarea[readonly]");
+      if (beside?.value === value) return beside.select();
       shown?.remove();
       shown = isLink
         ? el("input", { readonly: true, value, "aria-label": t("Link to copy") })
@@ -33,9 +35,10 @@ export function copyButton(label, textOf, style = "plain") {
   return control;
 }
 
-export const recordLink = (id) =>
-  el(
-    "a.button.plain",
-    { href: `v1/games/${id}/record`, download: `durak-${id}.json` },
-    t("Download record"),
-  );
+/** The record of a hidden game needs a player's token, which a plain link cannot send. */
+export function recordLink({ guard }, client, { id, hidden }) {
+  const [label, name] = [t("Download record"), `durak-${id}.json`];
+  if (!hidden) return el("a.button.plain", { href: `v1/games/${id}/record`, download: name }, label);
+  const save = async () => download(name, await client.slowly().getText(`games/${id}/record`));
+  return button(label, guard(save));
+}

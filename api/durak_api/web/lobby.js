@@ -4,6 +4,7 @@ import { button, el, fill } from "./dom.js";
 import { gameRow } from "./home/game-row.js";
 import { keepFresh } from "./home/refresh.js";
 import { t } from "./i18n/translate.js";
+import { redraw } from "./input/redraw.js";
 import { settleAfterChange } from "./input/settle.js";
 import { linkTo } from "./links.js";
 import { REVISION } from "./seating.js";
@@ -53,13 +54,14 @@ export function lobby(screen) {
     if (request !== requests) return;
     more.hidden = !cursor;
     if (JSON.stringify(found) === JSON.stringify(games)) return;
-    if (games) settleAfterChange();
+    const idsOf = (all) => all.map(({ id }) => id).join();
+    if (games && idsOf(games) !== idsOf(found)) settleAfterChange();
     games = found;
     const { verb, screen, empty } = SHELVES[status];
     const link = ({ id }) =>
       el("a.button.plain", { href: linkTo(screen, id), "data-key": id }, verb);
-    const rows = games.map((game) => gameRow(game, null, [link(game)]));
-    fill(list, rows.length ? rows : el("li.muted", empty));
+    const rows = games.map((game) => gameRow(game, [link(game)]));
+    redraw(list, rows.length ? rows : el("li.muted", empty));
   }
   const more = button(
     t("Show more"),

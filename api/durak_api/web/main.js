@@ -4,7 +4,9 @@ import { Client, Problem, connection } from "./api.js";
 import { el, fill, linkButton } from "./dom.js";
 import { translateMasthead } from "./i18n/masthead.js";
 import { t } from "./i18n/translate.js";
+import { restoreUnsentForm } from "./i18n/unsent-form.js";
 import { guardAgainstSecondPresses } from "./input/settle.js";
+import { linkTo } from "./links.js";
 import { writtenScreen } from "./replay/written.js";
 import { playScreen, watchScreen } from "./screens/game.js";
 import { homeScreen } from "./screens/home.js";
@@ -23,8 +25,8 @@ const banner = document.querySelector("#connection");
 let leaving = new AbortController();
 const droppedFiles = [];
 
-function showDeadEnd(title, text) {
-  const ways = el("div.row", linkButton(t("Back to the start"), "#/", "primary"));
+function showDeadEnd(title, text, ...otherWays) {
+  const ways = el("div.row", linkButton(t("Back to the start"), "#/", "primary"), otherWays);
   fill(root, el("section.panel.narrow", { role: "alert" }, el("h1", title), el("p", text), ways));
 }
 
@@ -48,6 +50,10 @@ function route() {
   function fail(error) {
     if (signal.aborted) return;
     current.abort();
+    if (error.code === "game_closed") {
+      const replay = linkButton(t("Replay"), linkTo("replay", id));
+      return showDeadEnd(t("Closed"), problemText(error), replay);
+    }
     if (error instanceof Problem) return showDeadEnd(t("That did not work"), problemText(error));
     showDeadEnd(t("Something went wrong"), t("Reload the page to try again. Your seat is kept."));
     reportError(error);
@@ -63,8 +69,9 @@ function route() {
       try {
         await work(event);
       } catch (error) {
-        if (notice && error instanceof Problem) fill(notice, problemText(error));
-        else fail(error);
+        if (!notice || !(error instanceof Problem)) fail(error);
+        else if (notice instanceof Element) fill(notice, problemText(error));
+        else notice.say(problemText(error));
       }
       isRunning = false;
     };
@@ -80,7 +87,10 @@ function route() {
   setTitle("");
   fill(banner);
   fill(root, el("p.loading", t("Loading…")));
-  guard(() => screenFor(word, id)(screen))();
+  guard(async () => {
+    await screenFor(word, id)(screen);
+    restoreUnsentForm();
+  })();
 }
 
 connection.addEventListener(

@@ -3,6 +3,7 @@
 import { chip } from "./cards.js";
 import { el } from "./dom.js";
 import { t, tn } from "./i18n/translate.js";
+import { REVISION } from "./seating.js";
 
 /** Yields each ended round's analysis. Small pages, since solving a round can take seconds. */
 export async function* analysedRounds(client, id) {
@@ -10,6 +11,7 @@ export async function* analysedRounds(client, id) {
     const { rounds, rounds_ended: ended } = await client.get(`games/${id}/analysis`, {
       after,
       limit: 3,
+      revision: REVISION,
     });
     yield* rounds;
     after = rounds.at(-1)?.round ?? ended;

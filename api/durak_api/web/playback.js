@@ -4,6 +4,7 @@
 import { pause, serverNow } from "./api.js";
 import { MOVE_EVENTS as MOVES } from "./audit/actions.js";
 import { inBrowser } from "./saved.js";
+import { REVISION } from "./seating.js";
 
 export const PACES = { slow: 1.8, normal: 1, fast: 0.45, instant: 0 };
 const STARTS_MOVE = [...MOVES, "action_signed"];
@@ -45,7 +46,21 @@ export class Playback {
     return this.events.at(-1).type === "game_ended";
   }
 
-  /** Calls `show(view)` for each position, and `onNews()` when the log grows, until the game ends. */
+  /** By the log, which the table may be shown behind. */
+  get isAway() {
+    return !this.isOver && this.#lastOfMine("went_away", "came_back", "resigned")?.type === "went_away";
+  }
+
+  /** Whoever comes back has a clock running, and no time for what they missed. */
+  get #hasJustComeBack() {
+    return this.#lastOfMine("came_back")?.version > this.shown;
+  }
+
+  #lastOfMine(...types) {
+    return this.events.findLast(({ type, data }) => types.includes(type) && data.seat === this.#seat);
+  }
+
+  /** Calls `show(view)` for each position, and `onNews(news)` after each poll, until the game ends. */
   async run(show, onNews, onLost) {
     this.add(await this.#client.eventsAfter(this.#id, 0));
     this.#clockMs = (this.events[0].data.seconds_per_move ?? Infinity) * 1000;
@@ -80,7 +95,7 @@ export class Playback {
       const news = await this.#client.awaitEvents(this.#id, this.events.length);
       if (!news.length && (await this.#wasTakenBack(this.events.at(-1)))) return onLost();
       this.add(news);
-      onNews();
+      onNews(news);
     }
   }
 
@@ -97,7 +112,7 @@ export class Playback {
     const hasPlayedOn = events
       .slice(end)
       .some(({ type, data }) => MOVES.includes(type) && data.seat === this.#seat);
-    const isRead = hasPlayedOn || inBrowser.read(`read.${this.#id}`) === end;
+    const isRead = hasPlayedOn || this.isAway || inBrowser.read(`read.${this.#id}`) === end;
     return this.#seat === undefined || !end || isRead || this.isOver ? events.length : end;
   }
 
@@ -105,8 +120,9 @@ export class Playback {
   async #viewAt(version) {
     const reveal = ["round_ended", "game_ended"].includes(this.events[version - 1].type) || null;
     const path = `games/${this.#id}`;
-    const now = version === this.events.length && !reveal && (await this.#client.get(path));
-    return now?.version === version ? now : this.#client.get(path, { version, reveal });
+    const get = (query) => this.#client.get(path, { ...query, revision: REVISION });
+    const now = version === this.events.length && !reveal && (await get());
+    return now?.version === version ? now : get({ version, reveal });
   }
 
   async #present(show) {
@@ -131,7 +147,8 @@ export class Playback {
   #holdUntil(shownAt) {
     if (!this.isBehind) return Infinity;
     const [current, next] = this.events.slice(this.shown - 1, this.shown + 1);
-    const isPlaying = this.#seat !== undefined;
+    if (this.#hasJustComeBack) return 0;
+    const isPlaying = this.#seat !== undefined && !this.isAway;
     // Pacing must never cost a player the game on time.
     const latest = isPlaying ? this.#newsAt + this.#clockMs * SHARE_OF_CLOCK : Infinity;
     if (current.type === "round_ended") {
@@ -147,6 +164,7 @@ export class Playback {
   }
 
   #nextStop() {
+    if (this.#hasJustComeBack) return this.events.length;
     const isHurried = this.#isHurried();
     const skipsResults = this.#seat === undefined ? this.#skipTo > this.shown : this.isOver;
     for (let version = this.shown + 1; version < this.events.length; version++) {

@@ -3,8 +3,10 @@
 import { el } from "./dom.js";
 import { language, t, tn } from "./i18n/translate.js";
 import { secondsLeft } from "./play/clock.js";
+import { ABANDONED, endingOf, resultFor, tellEarlyEnd } from "./play/endings.js";
 import { houseMoveLabel, isHouseMove, playsCard } from "./play/house-moves.js";
-import { tell } from "./story.js";
+import { claimInWords, lateness } from "./play/lateness.js";
+import { forTelling, tell } from "./story.js";
 import { nameOf } from "./words.js";
 
 const VERBS = {
@@ -20,13 +22,10 @@ const VERBS = {
 export function actionLabel(action, view) {
   if (isHouseMove(action)) return houseMoveLabel(action, view);
   const { type } = action;
-  const { rules } = view;
-  const isMelee = rules.players > 2 && !rules.teams;
-  const claim = isMelee ? t("End the game on time") : t("Claim the win on time");
+  if (type === "claim_timeout") return claimInWords(view).label;
   const labels = {
     take: t("Take"),
-    end_attack: rules.players > 2 ? t("Pass") : t("End attack"),
-    claim_timeout: rules.leaving === "plays_on" ? t("Call time") : claim,
+    end_attack: view.rules.players > 2 ? t("Pass") : t("End attack"),
   };
   return labels[type] ?? type;
 }
@@ -47,19 +46,18 @@ function myTurn({ round, players, rules }, actions) {
   ];
 }
 
-function lateness({ players, you }) {
-  return players.every(({ bot, left, seat }) => bot || left || seat === you.seat)
-    ? t("Time is up, but bots never claim it. Play on.")
-    : t("Time is up. Move before someone claims it.");
-}
-
-function outcome({ players, winners, you }, events) {
-  const cause = events
-    .slice(-3)
-    .find(({ type }) => ["resigned", "timed_out", "round_ended"].includes(type));
-  const headline =
-    you && winners.includes(you.seat) ? t("You win the game!") : tell(events.at(-1), players);
-  return [el("strong.headline", headline), cause && el("span", tell(cause, players))];
+function outcome(view, events) {
+  const { players, you } = view;
+  const ending = endingOf(events);
+  const headlines = {
+    won: t("You win the game!"),
+    drawn: t("The game is drawn."),
+    escaped: t("You are not the durak."),
+  };
+  const headline = headlines[resultFor(you?.seat, view, ending)] ?? tell(events.at(-1), players);
+  const lastRound = events.at(-2).type === "round_ended" && ending.rule !== ABANDONED;
+  const cause = tellEarlyEnd(ending, players) ?? (lastRound && tell(events.at(-2), players));
+  return [el("strong.headline", headline), cause && el("span", cause)];
 }
 
 function roundResult({ players, you }, event, isMyTurnNow) {
@@ -80,12 +78,14 @@ function roundResult({ players, you }, event, isMyTurnNow) {
 /** `isMyTurnNow` is about the game itself, which goes on while a round's result is shown. */
 export function promptFor(view, actions, events, isMyTurnNow) {
   const { round, players, you, version } = view;
-  const event = events[version - 1];
+  const event = forTelling(events[version - 1], events, view);
   if (view.status === "finished") return outcome(view, events);
   if (event.type === "round_ended") return roundResult(view, event, isMyTurnNow);
   if (you && players[you.seat].left) return el("span", t("You have left. A bot plays your cards."));
   if (actions.length && round.turn === you.seat)
     return el("strong", secondsLeft(view) ? myTurn(view, actions) : lateness(view));
+  if (actions.some(({ type }) => type === "claim_timeout"))
+    return el("span", claimInWords(view).prompt);
   if (round.turn === null || round.turn === you?.seat) return el("span", tell(event, players));
   const who = nameOf(players, round.turn);
   return el(

@@ -49,7 +49,7 @@ export function keepSeat(id, held) {
 export const myGames = () => inBrowser.read("games", []);
 
 export function forgetGame(id) {
-  for (const name of ["seats", "receipts", "summary", "read"]) inBrowser.write(`${name}.${id}`, null);
+  for (const name of ["seats", "receipts", "summary", "read", "ending"]) inBrowser.write(`${name}.${id}`, null);
   inBrowser.write(
     "games",
     myGames().filter((other) => other !== id),

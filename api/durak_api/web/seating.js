@@ -6,19 +6,21 @@ import { el } from "./dom.js";
 import { t } from "./i18n/translate.js";
 import { linkTo } from "./links.js";
 import { inBrowser, inTab, keepSeat } from "./saved.js";
-import { hostingOf, keepHosting } from "./seats/hosting.js";
+import { hostTokenOf } from "./seats/hosting.js";
+import { selfRunning } from "./room/self-running.js";
 import { keyrings, withKeyring } from "./seats/keyring.js";
+import { hasErasableNames } from "./seats/names.js";
 import { ownPublicKey } from "./seats/signing.js";
 import { titled } from "./words.js";
 
-export const REVISION = 2;
+export const REVISION = 3;
 const DEFAULT_NAME = t("Guest");
 const BOT_NAMES = { random: t("Random"), steady: t("Steady"), expert: t("Expert") };
 const botName = (bot) => BOT_NAMES[bot] ?? titled(bot);
 
 export const nameWarning = () =>
-  document.querySelector("[data-erasable-names]")
-    ? t("Others will see your name. It can be erased on request.")
+  hasErasableNames()
+    ? t("Others will see your name. You can erase it later.")
     : t("Others will see your name, and it can never be erased.");
 
 export function nameInput() {
@@ -83,11 +85,12 @@ export async function sendPlannedJoins(client, id) {
   // An earlier release kept the plan in the tab.
   const planned = inBrowser.read(`joins.${id}`) ?? inTab.read(`joins.${id}`, []);
   inTab.write(`joins.${id}`, null);
+  const host = planned.some(({ body }) => body.bot) ? await hostTokenOf(client, id) : undefined;
   for (let plan = planned; plan.length;) {
     const [{ body, key }, ...rest] = plan;
     const join = (sender) => sender.post(`games/${id}/players`, body, key);
     try {
-      if (body.bot) await join(client.as(hostingOf(id)?.token));
+      if (body.bot) await join(client.as(host));
       else keepJoined(await withKeyring(client.as(), join), body, true);
     } catch (error) {
       if (error instanceof Problem) inBrowser.write(`joins.${id}`, null);
@@ -98,9 +101,9 @@ export async function sendPlannedJoins(client, id) {
   }
 }
 
-/** `client` acts for a seat of the finished game `view`. */
-export async function joinRematch(client, view, { commitment }) {
-  const name = `rematch.${view.id}.${view.you.seat}`;
+/** `client` acts for `seat` of the finished game `view`. */
+export async function joinRematch(client, view, seat, { commitment }) {
+  const name = `rematch.${view.id}.${seat}`;
   const unanswered = inBrowser.read(name) ?? {
     body: await sitter({ commitment, signatures: view.signatures }),
     key: randomHex(),
@@ -118,17 +121,16 @@ export async function joinRematch(client, view, { commitment }) {
 
 /** Create a hosted game and go to it. With `bot`, that bot gets every seat but `mySeat`. */
 export async function startGame(client, chosen, bot, mySeat = 0) {
-  const body = { ...chosen, hosted: true, signatures: true };
+  const body = { ...selfRunning(chosen, bot), hosted: true, signatures: true };
   const unanswered = inTab.read("creating");
   const key =
     JSON.stringify(unanswered?.body) === JSON.stringify(body) ? unanswered.key : randomHex();
   inTab.write("creating", { body, key });
-  const game = await client.as().post(`games?revision=${REVISION}`, body, key);
-  const invitations = game.invitations ?? [];
-  keepHosting(game.id, { token: game.host_token, invitations });
+  const create = (host) => host.post(`games?revision=${REVISION}`, body, key);
+  const game = await withKeyring(client.as(), create);
   const others = [...Array(game.rules.players).keys()].filter((seat) => seat !== mySeat);
   const bots = bot ? others.map((seat) => botAt(game, bot, seat)) : [];
-  planJoins(game.id, [await meAt(game, invitations[mySeat]), ...bots]);
+  planJoins(game.id, [await meAt(game, game.invitations?.[mySeat]), ...bots]);
   inTab.write("creating", null);
   location.hash = linkTo("game", game.id);
 }

@@ -7,9 +7,9 @@ import { copyButton, linkTo } from "./links.js";
 import { PACES, chosenPace } from "./playback.js";
 import { inBrowser } from "./saved.js";
 import { REVISION } from "./seating.js";
-import { isTold, lastBout, tell } from "./story.js";
+import { forTelling, isTold, lastBout, tell } from "./story.js";
 import { pairs } from "./table.js";
-import { describeTable, nameOf, prose, ruleLink } from "./words.js";
+import { describeTable, moderationText, nameOf, prose, ruleLink } from "./words.js";
 
 const LINES_KEPT = 150;
 const PACE_NAMES = { slow: t("Slow"), normal: t("Normal"), fast: t("Fast"), instant: t("Instant") };
@@ -34,14 +34,14 @@ export function tableRules({ client, guard }, { id, rules: options }, withSummar
 
 export class Sidebar {
   #title = el("h1");
-  #about = el("p.muted");
+  #about = el("div.about");
   #lastBout = el("section.panel.last-bout", { "aria-label": t("Last bout") });
   #lines = el("ol");
   #log = el("div.story", { role: "log", "aria-label": t("Moves"), tabindex: 0 }, this.#lines);
   #resign;
   #told = 0;
 
-  constructor(screen, view, seats, { onResign, onAutoPass }) {
+  constructor(screen, view, seats, { onResign, onAutoPass, eraseName }) {
     const { id, players, you } = view;
     const onchange = ({ target }) => inBrowser.write("pace", target.value);
     const paces = select(
@@ -76,6 +76,7 @@ export class Sidebar {
           linkButton(t("Verify"), linkTo("verify", id)),
           copyButton(t("Copy watch link"), () => linkTo("watch", id)),
           otherSeats,
+          eraseName,
         ),
         you && el("label.check", autoPass, t("Pass for me when I cannot throw in")),
         el("div.row.spread", field(t("Pace"), paces), this.#resign),
@@ -92,7 +93,7 @@ export class Sidebar {
     const { players, version, you } = view;
     const round = view.round?.number ?? 1;
     fill(this.#title, you ? t("Round {round}", { round }) : t("Watching round {round}", { round }));
-    fill(this.#about, describeTable(view));
+    fill(this.#about, el("p.muted", describeTable(view, events[0].data)), moderationText(view));
 
     const bout = lastBout(events, version);
     this.#lastBout.hidden = !bout;
@@ -109,7 +110,7 @@ export class Sidebar {
     for (const event of untold.filter(isTold)) {
       const line = el(
         "span",
-        tell(event, players, (seat) => seat === you?.seat),
+        tell(forTelling(event, events, view), players, (seat) => seat === you?.seat),
       );
       this.#lines.append(
         el("li", { "data-type": event.type }, line, event.rule && ruleLink(event.rule)),

@@ -4,8 +4,10 @@ import { ACTION_OF_EVENT } from "./audit/actions.js";
 import { chip, chips } from "./cards.js";
 import { el } from "./dom.js";
 import { t, tn } from "./i18n/translate.js";
-import { tellHouseRule } from "./play/house-moves.js";
+import { isDrawn } from "./play/endings.js";
+import { tellHouseRule, withPacksWords } from "./play/house-moves.js";
 import { tellSelfRunning, withAwayMark } from "./replay/self-running.js";
+import { withGivenName } from "./seats/names.js";
 import { counted, describeTable, joined, nameOf, namesOf, scoreText } from "./words.js";
 
 /** The rule that an event cites or, for a move, the narrowest of those that it had to pass. */
@@ -27,6 +29,10 @@ function roundResult({ data: { round, losers, voided }, rule }, players) {
   return tn("Round {round} ends unfinished.", gaps);
 }
 
+/** An event with what only a view of its game has: given names, and a pack's words. */
+export const forTelling = (event, events, view) =>
+  withPacksWords(withGivenName(event, events, view), view);
+
 /** `sees(seat)` says whose hidden cards may be told, since an ended round's events hold them all. */
 export function tell(event, players, sees = () => false) {
   return (
@@ -47,7 +53,7 @@ function inWords(event, players, sees) {
   };
   switch (type) {
     case "game_created":
-      return t("The table is set: {table}", { table: describeTable(data) });
+      return t("The table is set: {table}", { table: describeTable(data, data) });
     case "player_joined":
       return tn("{who} sits down", { who: nameOf([data], data.seat) });
     case "player_left":
@@ -103,6 +109,7 @@ function inWords(event, players, sees) {
       return tn("{who} loses on time.", gaps);
     case "game_ended":
       if (!data.winners.length) return el("b", t("The game is cancelled."));
+      if (isDrawn({ players, winners: data.winners })) return el("b", t("The game is drawn."));
       return el(
         "b",
         data.winners.length > 1

@@ -3,11 +3,14 @@
 import { el, field, fill, select } from "./dom.js";
 import { OPTIONS, PRESETS } from "./home/house-rules.js";
 import { t } from "./i18n/translate.js";
+import { withWholeValue } from "./input/menu.js";
+import { UNTIL_NOBODY_IS_LEFT } from "./room/self-running.js";
 import { botChoices, nameInput, nameWarning, startGame } from "./seating.js";
 import { duration, titled } from "./words.js";
 
 export const DEFAULT_PRESET = "classic";
 const UP_FRONT = ["players", "points_to_win"];
+const FEWEST_FOR_TEAMS = 4;
 const LONGEST_MENU = 25;
 const CLOCK_SECONDS = [30, 60, 300, 86400];
 
@@ -18,9 +21,10 @@ function listedValues({ enum: listed, minimum, maximum }) {
 
 /** A control for one option, from the JSON Schema of its values. Its text is JSON, or empty for null. */
 function optionControl({ name, values }) {
-  const listed = listedValues(values);
+  const listed = listedValues(values)?.filter((value) => value !== UNTIL_NOBODY_IS_LEFT);
   if (!listed)
     return el("input", {
+      name,
       type: "number",
       min: values.minimum,
       max: values.maximum,
@@ -29,15 +33,18 @@ function optionControl({ name, values }) {
   const label = (value) =>
     OPTIONS[name]?.values?.[value] ??
     (typeof value === "boolean" ? (value ? t("Yes") : t("No")) : titled(String(value)));
-  return select(listed.map((value) => [JSON.stringify(value), label(value)]));
+  return select(listed.map((value) => [JSON.stringify(value), label(value)]), undefined, { name });
 }
 
 const labelOf = (name) => OPTIONS[name]?.label ?? titled(name);
 
+const formField = (label, control, hint) =>
+  field(label, control.options ? withWholeValue(control) : control, hint);
+
 export function tableForm({ client, guard }, { presets: listedPresets, options, bots, packs }) {
   const isDefault = ({ name }) => Number(name === DEFAULT_PRESET);
   const presets = listedPresets.toSorted((one, other) => isDefault(other) - isDefault(one));
-  const packBoxes = packs.map(({ name }) => el("input", { type: "checkbox", value: name }));
+  const packBoxes = packs.map(({ name }) => el("input", { type: "checkbox", name: "pack", value: name }));
   const controls = new Map(options.map((option) => [option.name, optionControl(option)]));
   let preset;
   function choosePreset(chosen) {
@@ -46,6 +53,7 @@ export function tableForm({ client, guard }, { presets: listedPresets, options, 
       const value = chosen.rules[name];
       if (!preset || preset.rules[name] !== value)
         control.value = value === null ? "" : JSON.stringify(value);
+      control.dispatchEvent(new Event("change"));
     }
     preset = chosen;
   }
@@ -54,12 +62,12 @@ export function tableForm({ client, guard }, { presets: listedPresets, options, 
   const seats = select([
     ["", t("People I invite")],
     ...botChoices(bots),
-  ]);
+  ], "", { name: "others" });
   const clock = select([
     ["", t("No limit")],
     ...CLOCK_SECONDS.map((seconds) => [seconds, duration(seconds)]),
-  ]);
-  const listed = el("input", { type: "checkbox" });
+  ], "", { name: "clock" });
+  const listed = el("input", { type: "checkbox", name: "listed" });
   const notice = el("p.notice", { role: "alert" });
   const onsubmit = guard(() => {
     fill(notice);
@@ -81,6 +89,7 @@ export function tableForm({ client, guard }, { presets: listedPresets, options, 
     const radio = el("input", {
       type: "radio",
       name: "preset",
+      value: choice.name,
       checked: choice === preset,
       onchange: () => choosePreset(choice),
     });
@@ -90,28 +99,39 @@ export function tableForm({ client, guard }, { presets: listedPresets, options, 
     };
     return el("label.choice", radio, el("span", el("b", name), el("small", about)));
   };
-  const further = options.filter(({ name }) => !UP_FRONT.includes(name));
+  const further = options.filter(({ name }) => ![...UP_FRONT, "teams"].includes(name));
+  const teams = formField(labelOf("teams"), controls.get("teams"));
+  const [upFront, tuckedAway] = [el("div.fields"), el("div.fields")];
+  function placeTeams() {
+    const couldPair = Number(controls.get("players").value) >= FEWEST_FOR_TEAMS;
+    if (couldPair || controls.get("teams").value === "true") upFront.append(teams);
+    else tuckedAway.prepend(teams);
+  }
+  controls.get("players").addEventListener("change", placeTeams);
+  fill(
+    upFront,
+    UP_FRONT.map((name) => formField(labelOf(name), controls.get(name))),
+    formField(t("Other seats"), seats),
+    formField(t("Time for a move"), clock),
+  );
+  fill(
+    tuckedAway,
+    teams,
+    further.map(({ name, description }) =>
+      formField(labelOf(name), controls.get(name), OPTIONS[name] ? "" : description),
+    ),
+  );
   return el(
     "form.panel.table-form",
     { onsubmit },
     el("h2", t("Set up a table")),
     field(t("Your name"), nameInput(), nameWarning()),
     el("fieldset", { "aria-label": t("Rule set") }, presets.map(presetChoice)),
-    el(
-      "div.fields",
-      UP_FRONT.map((name) => field(labelOf(name), controls.get(name))),
-      field(t("Other seats"), seats),
-      field(t("Time for a move"), clock),
-    ),
+    upFront,
     el(
       "details",
       el("summary", t("House rules")),
-      el(
-        "div.fields",
-        further.map(({ name, description }) =>
-          field(labelOf(name), controls.get(name), OPTIONS[name] ? "" : description),
-        ),
-      ),
+      tuckedAway,
       packBoxes.map((box) => el("label.check", box, t("Rule packs: {names}", { names: box.value }))),
     ),
     el(

@@ -3,6 +3,7 @@
 import { cardBack, cardFace, cardName, chip, chips, sortedHand, suitIcon } from "./cards.js";
 import { el, fill } from "./dom.js";
 import { t } from "./i18n/translate.js";
+import { isDrawn } from "./play/endings.js";
 import { counted, joined, nameOf } from "./words.js";
 
 const MOST_BACKS = 12;
@@ -17,7 +18,8 @@ const ROLES = {
 };
 
 function roleOf({ round, status, winners, players, last_result: result }, seat) {
-  if (status === "finished") return winners.includes(seat) ? "winner" : null;
+  if (status === "finished")
+    return winners.includes(seat) && !isDrawn({ players, winners }) ? "winner" : null;
   if (!round) return null;
   if (result?.round === round.number) {
     const isPartner =
@@ -38,7 +40,7 @@ function plate(view, seat) {
   const facts = [
     isPartner && el("span.partner", t("your partner")),
     counted(count, "card"),
-    left ? t("has left") : away ? t("away") : bot && t("bot"),
+    left ? t("has left") : away ? el("span.away", t("away")) : bot && t("bot"),
     team !== null && !isPartner && t("team {letter}", { letter: "AB"[team] }),
   ];
   return el(
@@ -146,7 +148,8 @@ export class Table {
     const cards = hands[nearSeat]
       ? sortedHand(hands[nearSeat], round?.trump_card).map(cardFace)
       : backs(players[nearSeat]?.card_count ?? 0);
-    fill(this.hand, nearHand ?? handOf(cards.map((card) => el("span.slot", card))));
+    if (!nearHand) fill(this.hand, handOf(cards.map((card) => el("span.slot", card))));
+    else if (nearHand.parentNode !== this.hand) fill(this.hand, nearHand);
     fill(this.#near, players[nearSeat] && plate(view, nearSeat));
     this.#near.dataset.seat = nearSeat;
     Object.assign(this.element.dataset, { version: view.version, players: size });

@@ -3,6 +3,7 @@
 import { pause } from "./api.js";
 import { el, fill, select } from "./dom.js";
 import { t } from "./i18n/translate.js";
+import { redraw } from "./input/redraw.js";
 import { isTold, roundsOf } from "./story.js";
 
 const AUTOPLAY_MS = 800;
@@ -89,7 +90,7 @@ export class Timeline {
       };
       return el("button", { ...attributes, onclick: () => this.jump(lead) }, index + 1);
     };
-    fill(this.#bouts, round.bouts.length > 0 && el("small", t("Bouts")), round.bouts.map(bout));
+    redraw(this.#bouts, round.bouts.length > 0 && el("small", t("Bouts")), round.bouts.map(bout));
     this.#onMove();
   }
 

@@ -20,6 +20,9 @@ const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padSta
 const shownName = ({ name }) =>
   UNSEEN.test(name) ? t("(blank name)") : name.replace(REORDERING, escaped);
 
+/** What the log has in place of an erasable name. */
+export const isPseudonym = (name) => /^Player [0-9a-f]{8}$/.test(name);
+
 export function nameText(players, seat) {
   const name = shownName(players.find((player) => player?.seat === seat));
   return players.filter((player) => shownName(player) === name).length > 1
@@ -60,6 +63,11 @@ export function problemText(problem) {
   return known[problem.code] ?? (problem.message || t("The server answered {status}.", { status }));
 }
 
+export const moderationText = ({ hidden, closed }) => [
+  hidden && el("p.warning", t("The site’s operator has hidden this game from all but its players.")),
+  closed && el("p.warning", t("This game has been closed, and cannot go on.")),
+];
+
 export function duration(seconds) {
   const [unit, size] = Object.entries(SECONDS_IN).find(([, size]) => seconds % size === 0);
   return counted(seconds / size, unit);
@@ -69,13 +77,17 @@ export function duration(seconds) {
 export const scoreText = (scores, inTeams) =>
   (inTeams ? scores.slice(0, 2) : scores).join("\u00a0–\u00a0");
 
-export function describeTable({ rules, seconds_per_move: seconds, arranged }) {
+/** Only `created`, the data of a game's first event, tells a position from an arranged deck. */
+export function describeTable(game, created = undefined) {
+  const { rules, seconds_per_move: seconds, arranged } = game;
+  const isFromPosition = Boolean(created?.position);
+  const isSeries = created ? !isFromPosition : !arranged;
   const facts = [
     PRESETS[rules.preset]?.name ?? titled(rules.preset),
     counted(rules.players, "player") + (rules.teams ? ` ${t("in teams")}` : ""),
-    t("first to {points}", { points: rules.points_to_win }),
+    isSeries && t("first to {points}", { points: rules.points_to_win }),
     seconds && t("{time} a move", { time: duration(seconds) }),
-    arranged && t("arranged cards"),
+    isFromPosition ? t("one round from a position") : arranged && t("arranged cards"),
   ];
   return facts.filter(Boolean).join(" · ");
 }

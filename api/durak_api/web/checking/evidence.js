@@ -3,9 +3,12 @@
 
 import { counted, t } from "../i18n/translate.js";
 import { receiptsFor, seatsIn } from "../saved.js";
+import { canonical } from "../verify.js";
 
 /** @import { GameEvent, Held, Receipt } from "../contract.js" */
 /** @typedef {{ game: string, events: GameEvent[] }} GameRecord */
+
+const MOST_SEATS = 6;
 
 /**
  * A saved file may be older than this browser's receipts, and a chosen receipt another game's.
@@ -20,12 +23,17 @@ export function receiptsForFile({ game, events }, chosen) {
   const ofThisGame = chosen.filter((receipt) => receipt.game === game);
   const [later, foreign] = [kept.length - inReach.length, chosen.length - ofThisGame.length];
   const remarks = [
+    inReach.length > 0 &&
+      t("Also used: {receipts} that this browser kept.", {
+        receipts: counted(inReach.length, "receipt"),
+      }),
     later > 0 &&
       t("This browser has receipts from later in the game, so the file is not the whole of it."),
     foreign > 0 &&
       t("Left out, as another game’s: {receipts}.", { receipts: counted(foreign, "receipt") }),
   ];
-  return { receipts: [...ofThisGame, ...inReach], remarks: remarks.filter(Boolean) };
+  const once = new Map([...ofThisGame, ...inReach].map((each) => [canonical(each), each]));
+  return { receipts: [...once.values()], remarks: remarks.filter(Boolean) };
 }
 
 /**
@@ -37,6 +45,17 @@ function renumberedJoins(events) {
   const seats = events.find((event) => event?.type === "game_started")?.data?.former_seats;
   if (!Array.isArray(seats)) return undefined;
   return seats.map((seat) => joins.findLast(({ data }) => data?.seat === seat));
+}
+
+/**
+ * The join that last took each seat.
+ * @param {GameEvent[]} events
+ */
+export function joinsBySeat(events) {
+  const joins = events.filter((event) => event?.type === "player_joined");
+  /** @param {number} seat */
+  const lastIn = (seat) => joins.findLast(({ data }) => data?.seat === seat);
+  return renumberedJoins(events) ?? Array.from({ length: MOST_SEATS }, (_, seat) => lastIn(seat));
 }
 
 /**

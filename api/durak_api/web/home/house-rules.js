@@ -96,6 +96,7 @@ export const OPTIONS = {
     values: {
       ends_game: t("Leaving ends the game"),
       plays_on: t("A bot plays for whoever leaves"),
+      ends_with_last_person: t("A bot plays for whoever leaves, while any person is left"),
     },
   },
 };

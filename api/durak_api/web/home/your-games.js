@@ -1,89 +1,59 @@
 // @ts-check
-// The games in which this browser has a seat, as the server has them now.
+// The list of this browser's games, and its record.
 
-import { ask, button, el, fill } from "../dom.js";
+import { pause } from "../api.js";
+import { ask, button, el } from "../dom.js";
 import { t } from "../i18n/translate.js";
+import { redraw } from "../input/redraw.js";
 import { settleAfterChange } from "../input/settle.js";
 import { linkTo } from "../links.js";
-import { forgetGame, inBrowser, myGames, seatsIn } from "../saved.js";
-import { hostedTables } from "../seats/hosting.js";
-import { codeOf, keyringGames } from "../seats/keyring.js";
+import { clockText, secondsLeft } from "../play/clock.js";
+import { resultFor } from "../play/endings.js";
+import { acceptRematch } from "../play/rematch.js";
+import { forgetGame, inBrowser } from "../saved.js";
+import { fromEachKeyring } from "../seats/keyring.js";
+import { eraseButton } from "../seats/names.js";
 import { transferPanel } from "../seats/transfer.js";
 import { gameRow } from "./game-row.js";
+import { forgotten, MySeats } from "./my-seats.js";
 import { keepFresh } from "./refresh.js";
+import { Rematches } from "./rematches.js";
 
-/** @import { Api, Game, Held, KeyringGame, Screen } from "../contract.js" */
-/** @typedef {{ game: Game | KeyringGame, seat?: number, isMyTurn: boolean }} Entry */
+/** @import { Api, Replies, Screen } from "../contract.js" */
+/** @import { Entry } from "./my-seats.js" */
 
-const MOST_UNFINISHED = 100;
-const MOST_FINISHED = 20;
-const GONE = ["unauthorized", "game_not_found", "game_damaged"];
+const TICK_MS = 1000;
+const RESULTS = {
+  won: t("You won"),
+  lost: t("You lost"),
+  drawn: t("Drawn"),
+  escaped: t("Not the durak"),
+};
 
-/** @returns {string[]} */
-const forgotten = () => inBrowser.read("forgotten") ?? [];
+/** @param {Entry} entry */
+function standingOf({ game, seat, isMyTurn, isAway, ending }) {
+  if (game.closed) return el("span.tag", t("Closed"));
+  if (game.status === "finished") {
+    const result = resultFor(seat, game, ending);
+    return result && el("span.tag", RESULTS[result]);
+  }
+  if (game.status === "waiting") return null;
+  const whose = isMyTurn ? t("Your turn") : t("Their turn");
+  const time = game.deadline && t("{time} left", { time: clockText(secondsLeft(game)) });
+  return [
+    el(isMyTurn || isAway ? "span.tag.urgent" : "span.tag", isAway ? t("You are away") : whose),
+    time && el("span.tag", { role: "timer" }, time),
+  ];
+}
 
 /** @param {Api} client */
-async function fromKeyrings(client) {
-  const queries = [
-    { status: "waiting", limit: MOST_UNFINISHED },
-    { status: "playing", limit: MOST_UNFINISHED },
-    { status: "finished", limit: MOST_FINISHED },
-  ];
-  const pages = [];
-  // One after another, so that a game that ends meanwhile is listed twice, and not left out.
-  for (const query of queries) pages.push(...(await keyringGames(client, query)));
-  return pages.map(({ entry }) => ({ game: entry, seat: entry.seat, isMyTurn: entry.your_turn }));
-}
-
-/**
- * Seats that are on no keyring, and tables that this browser hosts without a seat.
- * @param {Api} client
- * @param {Entry[]} listed
- * @param {Map<string, Entry | null>} settled what cannot change any more, by game and seat
- */
-async function fromTokens(client, listed, settled) {
-  /** @type {string[]} */
-  const ids = myGames();
-  /** @type {{ id: string, held?: Held }[]} */
-  const wanted = [
-    ...ids.flatMap((id) =>
-      /** @type {Held[]} */ (seatsIn(id))
-        .filter((held) => !held.isOnKeyring)
-        .map((held) => ({ id, held })),
-    ),
-    ...Object.keys(hostedTables())
-      .filter((id) => !listed.some(({ game }) => game.id === id))
-      .map((id) => ({ id })),
-  ];
-  const entries = wanted.map(async ({ id, held }) => {
-    const key = `${id} ${held?.seat}`;
-    if (settled.has(key)) return settled.get(key) ?? [];
-    try {
-      /** @type {Game} */
-      const game = await client.as(held?.token).get(`games/${id}`);
-      const isMyTurn = Boolean(game.you?.legal_actions.length) && game.round?.turn === held?.seat;
-      const entry = held || game.status === "waiting" ? { game, seat: held?.seat, isMyTurn } : null;
-      if (game.status === "finished") settled.set(key, entry);
-      return entry ?? [];
-    } catch (error) {
-      if (!GONE.includes(codeOf(error))) throw error;
-      settled.set(key, null);
-      return [];
-    }
-  });
-  return (await Promise.all(entries)).flat();
-}
-
-/** @param {Entry} entry */
-const urgency = ({ game, isMyTurn }) =>
-  isMyTurn ? 0 : 1 + ["playing", "waiting", "finished"].indexOf(game.status);
-
-/** @param {Entry} entry */
-function standingOf({ game, seat, isMyTurn }) {
-  if (isMyTurn) return el("span.tag.urgent", t("Your turn"));
-  if (game.status === "playing") return el("span.tag", t("Their turn"));
-  if (seat === undefined || !game.winners.length) return null;
-  return el("span.tag", game.winners.includes(seat) ? t("You won") : t("You lost"));
+async function recordOf(client) {
+  /** @type {{ reply: Replies["stats"] }[]} */
+  const all = await fromEachKeyring(client, "keyring/stats", { limit: 1 });
+  /** @param {"games" | "wins" | "rounds" | "rounds_as_durak"} name */
+  const sum = (name) => all.reduce((total, { reply }) => total + reply[name], 0);
+  const [durak, rounds] = [sum("rounds_as_durak"), sum("rounds")];
+  return rounds ? t("Rounds as the durak: {durak} of {rounds}.", { durak, rounds }) : "";
 }
 
 /**
@@ -93,9 +63,11 @@ function standingOf({ game, seat, isMyTurn }) {
 export async function yourGames(screen) {
   const { client, guard, signal } = screen;
   const list = el("ul.games.mine");
+  const record = el("small.record");
   const notice = el("p.notice", { role: "alert" });
-  const settled = new Map();
-  let drawn = "";
+  const [seats, rematches] = [new MySeats(client), new Rematches(client)];
+  /** @type {Entry[]} */
+  let entries = [];
 
   /** @param {string} id */
   async function forget(id) {
@@ -106,41 +78,69 @@ export async function yourGames(screen) {
     await load();
   }
 
-  /** @param {Entry} entry */
-  function row(entry) {
-    const { game, seat } = entry;
-    const isOver = game.status === "finished";
-    const href = linkTo("game", game.id) + (seat === undefined ? "" : `?seat=${seat}`);
-    const link = el(
-      isOver ? "a.button.plain" : "a.button.primary",
-      { href, "data-key": href },
-      isOver ? t("Open") : t("Resume"),
-    );
-    const onForget = guard(() => forget(game.id), notice);
-    return gameRow(game, standingOf(entry), [
-      isOver && button(t("Forget"), onForget, "quiet"),
-      link,
-    ]);
+  function onErased() {
+    seats.askAgain();
+    return load();
   }
 
+  /** @param {Entry} entry */
+  function row(entry) {
+    const { game, seat, token, ending } = entry;
+    const asSeat = client.as(token, seat);
+    const isOver = game.status === "finished" || game.closed;
+    const isAwaited = rematches.awaits(entry, entries);
+    const href = linkTo("game", game.id) + (seat === undefined ? "" : `?seat=${seat}`);
+    const onForget = guard(() => forget(game.id), notice);
+    const onRematch = guard(() => acceptRematch(asSeat, game, seat), notice);
+    const controls = [
+      eraseButton(screen, asSeat, game, seat, { onErased, notice }),
+      isOver && button(t("Forget"), onForget, "quiet"),
+      el(
+        isOver ? "a.button.plain" : "a.button.primary",
+        { href, "data-key": href },
+        isOver ? t("Open") : t("Resume"),
+      ),
+      isAwaited && button(t("Rematch"), onRematch, "primary"),
+    ];
+    const tags = [
+      isAwaited && el("span.tag.urgent", t("A rematch is waiting")),
+      standingOf(entry),
+      game.hidden && el("span.tag", t("Hidden")),
+    ];
+    return gameRow(game, controls, { tags, ending });
+  }
+
+  function draw() {
+    /** @param {Entry} entry */
+    const isAwaited = (entry) => Number(rematches.awaits(entry, entries));
+    const rows = entries.toSorted((one, other) => isAwaited(other) - isAwaited(one)).map(row);
+    const before = placesOfControls();
+    redraw(list, rows.length ? rows : el("li.muted", t("None yet.")));
+    if (before && before !== placesOfControls()) settleAfterChange();
+  }
+
+  const placesOfControls = () =>
+    Array.from(list.querySelectorAll("a, button"), (each) => [each.href, each.offsetTop]).join();
+
   async function load() {
-    const onKeyrings = await fromKeyrings(client);
-    const all = [...onKeyrings, ...(await fromTokens(client, onKeyrings, settled))];
-    const entries = [...new Map(all.map((e) => [`${e.game.id} ${e.seat}`, e])).values()]
-      .filter(({ game }) => !forgotten().includes(game.id))
-      .sort((one, other) => urgency(one) - urgency(other));
-    if (JSON.stringify(entries) === drawn) return;
-    if (drawn) settleAfterChange();
-    drawn = JSON.stringify(entries);
-    fill(list, entries.length ? entries.map(row) : el("li.muted", t("None yet.")));
+    const [found, words] = await Promise.all([seats.list(), recordOf(client)]);
+    await rematches.update(found);
+    [entries, record.textContent] = [found, words];
+    draw();
+  }
+
+  async function tick() {
+    for (; !signal.aborted; await pause(TICK_MS, signal))
+      if (entries.some(({ game }) => game.deadline)) draw();
   }
 
   await guard(load, notice)();
   keepFresh(screen, load, notice);
+  guard(tick)();
   return el(
     "section.panel.your-games",
     { "aria-label": t("Your games") },
-    el("h2", t("Your games")),
+    el("div.row.spread", el("h2", t("Your games")), record),
     list,
     notice,
     transferPanel(guard(load, notice)),

@@ -4,6 +4,7 @@
 import { el } from "../dom.js";
 import { inBrowser } from "../saved.js";
 import { LANGUAGES, language, t } from "./translate.js";
+import { keepUnsentForm } from "./unsent-form.js";
 
 export const rulesUrl = () => (language === "en" ? "rules" : `rules?lang=${language}`);
 
@@ -21,6 +22,7 @@ export function translateMasthead() {
   const choice = el("select", { "aria-label": t("Language") }, options);
   choice.addEventListener("change", () => {
     inBrowser.write("language", choice.value);
+    keepUnsentForm();
     location.reload();
   });
   nav.append(el("span.language", el("span", { "aria-hidden": "true" }, language), choice));

@@ -27,17 +27,6 @@ export function onlyTransfers(actions, card) {
 }
 
 /**
- * Whether another card could be led together with this one, so that the lead must be confirmed.
- * @param {Game} view
- * @param {Action[]} actions
- * @param {string} card
- */
-export function hasCompanions({ rules, round }, actions, card) {
-  const alike = actions.filter((each) => each.type === "attack" && sameRank(each.card, card));
-  return rules.order === "open" && round?.table.length === 0 && alike.length > 1;
-}
-
-/**
  * @param {string} one
  * @param {string} other
  */

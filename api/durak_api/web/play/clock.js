@@ -4,20 +4,21 @@
 import { pause, serverNow } from "../api.js";
 import { el } from "../dom.js";
 import { t } from "../i18n/translate.js";
+import { isDeserted } from "./lateness.js";
 
 /** @import { Game } from "../contract.js" */
 
 const TICK_MS = 500;
 const LONGEST_GAP_MS = 15_000;
 
-/** @param {Game | undefined} view */
+/** @param {Pick<Game, "deadline"> | undefined} view */
 export const secondsLeft = (view) =>
   view?.deadline
     ? Math.max(0, Math.ceil((Date.parse(view.deadline) - serverNow()) / 1000))
     : Number.POSITIVE_INFINITY;
 
 /** @param {number} seconds */
-function clockText(seconds) {
+export function clockText(seconds) {
   /** @param {number} number */
   const two = (number) => String(Math.floor(number)).padStart(2, "0");
   if (seconds < 3600) return `${Math.floor(seconds / 60)}:${two(seconds % 60)}`;
@@ -42,7 +43,9 @@ export class Clock {
     let [gapMs, lookAt] = [TICK_MS, 0];
     while (!signal.aborted) {
       const view = timed();
-      const seconds = Math.min(secondsLeft(view), view?.seconds_per_move ?? 0);
+      // The server's time is known only to a second, which must not show as more than a move has.
+      const most = view && isDeserted(view) ? Number.POSITIVE_INFINITY : view?.seconds_per_move;
+      const seconds = Math.min(secondsLeft(view), most ?? 0);
       this.element.hidden = !view?.deadline;
       this.element.textContent = clockText(seconds);
       this.element.classList.toggle("low", seconds <= 10);

@@ -20,10 +20,28 @@ export const playsCard = (action) => "card" in action && !isHouseMove(action);
  * @param {Extract<Action, {type: "house"}>} action
  * @param {Game} view
  */
-export function houseMoveLabel({ move, card }, { house_moves: moves }) {
-  const words = moves?.find((each) => each.move === move)?.button ?? move;
+export function houseMoveLabel({ move, card }, view) {
+  const words = packsWords(move, view);
   return card ? [words, " ", chip(card)] : words;
 }
+
+/**
+ * @param {string} move
+ * @param {Game} view
+ */
+const packsWords = (move, { house_moves: moves }) =>
+  moves?.find((each) => each.move === move)?.button ?? move;
+
+/**
+ * An event has a house move's name, and only a view has the pack's words for it.
+ * @param {GameEvent} event
+ * @param {Game} view
+ * @returns {GameEvent}
+ */
+export const withPacksWords = (event, view) =>
+  event.type === "house_moved"
+    ? { ...event, data: { ...event.data, move: packsWords(event.data.move, view) } }
+    : event;
 
 /**
  * Nothing, unless the event is a house move or a pack's effect.
@@ -40,7 +58,7 @@ export function tellHouseRule(event, players) {
     case "house_moved": {
       const { seat, move, card } = event.data;
       const gaps = { who: nameOf(players, seat), move: card ? [move, " ", chip(card)] : move };
-      return tn("{who} makes the house move {move}", gaps);
+      return tn("{who} makes a house move: {move}", gaps);
     }
     case "cards_moved": {
       const told = event.data.cards.map(({ card, source, target }) => [

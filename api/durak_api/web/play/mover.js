@@ -8,7 +8,7 @@ import { signatureOf } from "../seats/signing.js";
 /** @import { ActionRequest, Api, Game, GameEvent, Replies } from "../contract.js" */
 
 const OVERTAKEN = ["stale_version", "signature-must-be-current", "signature-holds-in-bout"];
-const TRIES_TO_RESIGN = 10;
+const MOST_TRIES = 10;
 
 /** @param {unknown} error */
 const reasonOf = (error) =>
@@ -52,17 +52,35 @@ export async function sendAction(client, view, action, outlastsThrowIns) {
  * @param {Api} client
  * @param {string} id
  */
-export async function resign(client, id) {
+export const resign = (client, id) =>
+  sendAtThePresent(client, id, { type: "resign" }, (me) => (me.public_key ? 1 : MOST_TRIES));
+
+/**
+ * Takes the seat back from the bot, however fast that plays.
+ * @param {Api} client
+ * @param {string} id
+ */
+export const comeBack = (client, id) =>
+  sendAtThePresent(client, id, { type: "come_back" }, () => MOST_TRIES);
+
+/**
+ * @param {Api} client
+ * @param {string} id
+ * @param {{ type: "resign" } | { type: "come_back" }} action
+ * @param {(me: Game["players"][number]) => number} triesFor
+ */
+async function sendAtThePresent(client, id, action, triesFor) {
   for (let tries = 0; ; tries++) {
     /** @type {Game} */
     const view = await client.get(`games/${id}`);
     const me = view.players.find(({ seat }) => seat === view.you?.seat);
-    if (view.status === "finished" || me?.left) return [];
-    if (tries >= (me?.public_key ? 1 : TRIES_TO_RESIGN)) {
+    const isBack = action.type === "come_back" && !me?.away;
+    if (view.status === "finished" || !me || me.left || isBack) return [];
+    if (tries >= triesFor(me)) {
       throw new Problem({ detail: t("The game moved on first, so that was not played.") });
     }
     try {
-      return await sendAction(client, view, { type: "resign" }, false);
+      return await sendAction(client, view, action, false);
     } catch (error) {
       if (!isOvertaken(error)) throw error;
     }

@@ -1,25 +1,29 @@
 // @ts-check
-// A message over a live table. It stays long enough to be read, however fast the others move.
+// A message over a live table. It stays long enough to be read, however fast the others move, and
+// then goes by itself.
 
 import { el, fill } from "../dom.js";
 
 const READING_MS = 4000;
+const LINGERING_MS = 6000;
 const SLOW_MS = 700;
 
 export class Notice {
   element = el("p.notice", { role: "alert" });
   #readAt = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
-  #delayed;
+  #next;
 
   /**
    * @param {unknown} words
    * @param {number} readingMs
    */
   say(words, readingMs = READING_MS) {
-    clearTimeout(this.#delayed);
+    clearTimeout(this.#next);
     fill(this.element, words);
     this.#readAt = performance.now() + readingMs;
+    if (Number.isFinite(readingMs))
+      this.#next = setTimeout(() => fill(this.element), readingMs + LINGERING_MS);
   }
 
   /**
@@ -28,11 +32,12 @@ export class Notice {
    */
   sayUnlessCleared(words) {
     this.clear();
-    this.#delayed = setTimeout(() => this.say(words, Number.POSITIVE_INFINITY), SLOW_MS);
+    this.#next = setTimeout(() => this.say(words, Number.POSITIVE_INFINITY), SLOW_MS);
   }
 
   clear() {
-    this.say(null, 0);
+    clearTimeout(this.#next);
+    fill(this.element);
   }
 
   clearIfRead() {

@@ -21,15 +21,21 @@ export class Analysis {
     this.#list,
   );
 
+  /** @param {string} summary */
+  #conclude(summary) {
+    fill(this.#summary, summary);
+    return summary;
+  }
+
   /**
+   * Resolves to the summary.
    * @param {Api} client
    * @param {Game} game
    * @param {(version: number) => void} onJump
    * @param {() => void} onFound
    */
   async run(client, game, onJump, onFound) {
-    if (!game.last_result)
-      return fill(this.#summary, t("Mistakes are marked once a round has ended."));
+    if (!game.last_result) return this.#conclude(t("Mistakes are marked once a round has ended."));
     fill(this.#summary, t("Looking for endgame mistakes…"));
     let [judged, isComplete, stopped] = [0, true, ""];
     try {
@@ -46,7 +52,7 @@ export class Analysis {
     } catch (error) {
       if (!codeOf(error)) throw error;
       if (codeOf(error) === "not_applicable")
-        return fill(this.#summary, t("Mistakes are not marked under rule packs."));
+        return this.#conclude(t("Mistakes are not marked under rule packs."));
       stopped = t("The server would not judge the rest just now. Reload to ask again.");
     }
     const found = counted(this.mistakes.size, "endgame mistake");
@@ -57,6 +63,6 @@ export class Analysis {
       !isComplete && t("Some positions were too deep to judge."),
       stopped,
     ];
-    fill(this.#summary, sentences.filter(Boolean).join(" "));
+    return this.#conclude(sentences.filter(Boolean).join(" "));
   }
 }

@@ -1,19 +1,33 @@
 // @ts-check
 // The screen for a game that was written down: paste it, have it checked, and step through it.
 
-import { button, el, field, fill } from "../dom.js";
+import { button, el, fill, linkButton } from "../dom.js";
 import { t } from "../i18n/translate.js";
 import { inTab } from "../saved.js";
 import { Replay } from "../screens/replay.js";
 import { prose, ruleLink } from "../words.js";
+import { EXAMPLE, notationHelp } from "./notation-help.js";
+import { NumberedText } from "./numbered-text.js";
 
-/** @import { CheckReport, Screen } from "../contract.js" */
+/** @import { Api, CheckReport, Screen } from "../contract.js" */
 
-const EXAMPLE = `Rules: podkidnoy
-Players: North, South
-Trump: AS
+// Stepping through has an address of its own, so that Back leads to the text.
+const [TEXT, STEPS] = ["#/check", "#/check/steps"];
 
-North attack 9C, South defend 10C`;
+/** @type {{ text: string, report: CheckReport } | undefined} */
+let newest;
+
+/**
+ * @param {Api} client
+ * @param {string} text
+ */
+async function reportOn(client, text) {
+  if (newest?.text === text) return newest.report;
+  /** @type {CheckReport} */
+  const report = await client.slowly().postText("check?replay=true", text);
+  newest = { text, report };
+  return report;
+}
 
 /** @param {CheckReport} report */
 function verdictOf({ verdict, fault }) {
@@ -34,47 +48,60 @@ function verdictOf({ verdict, fault }) {
 }
 
 /**
- * @param {Screen} screen
- * @param {NonNullable<CheckReport["moments"]>} moments
+ * @param {string} title
+ * @param {string[]} remarks
  */
-function stepThrough(screen, moments) {
+function remarksUnder(title, remarks) {
+  if (!remarks.length) return null;
+  const items = remarks.map((remark) => el("li", remark));
+  return el("section.findings.unproved", el("h3", title), el("ul", { lang: "en" }, items));
+}
+
+/** @param {Screen} screen */
+async function stepThrough(screen) {
+  const { moments = [], rounds } = await reportOn(screen.client, inTab.read("written") ?? "");
+  if (!rounds.length) return location.replace(TEXT);
   const events = moments.map(({ event }) => event);
   /** @param {number} version */
   const viewAt = async (version) => moments[version - 1].view;
-  const back = button(t("Back to the text"), screen.restart);
+  const back = linkButton(t("Back to the text"), TEXT);
   new Replay(screen, { game: moments.at(-1)?.view, events, rules: [], viewAt, back }).start();
 }
 
 /** @param {Screen} screen */
 export function writtenScreen(screen) {
+  if (screen.id === "steps") return stepThrough(screen);
   const { client, guard, root, setTitle } = screen;
-  const text = el("textarea", { rows: 10, spellcheck: "false", placeholder: EXAMPLE });
-  text.value = inTab.read("written") ?? "";
+  const attributes = { id: "written", rows: 10, placeholder: EXAMPLE };
+  const text = new NumberedText(inTab.read("written") ?? "", attributes);
   const result = el("div.report", { role: "status" });
   const notice = el("p.notice", { role: "alert" });
-  text.addEventListener("input", () => {
-    inTab.write("written", text.value);
+  text.area.addEventListener("input", () => {
+    inTab.write("written", text.area.value);
     fill(result);
+    fill(notice);
   });
 
   async function check() {
+    const sent = text.area.value;
     fill(notice);
-    /** @type {CheckReport} */
-    const report = await client.slowly().postText("check?replay=true", text.value);
-    const { moments = [], unchecked, notes, rounds } = report;
-    const remarks = [...unchecked, ...notes].map((remark) => el("li", remark));
-    const onStep = () => stepThrough(screen, moments);
+    fill(result, el("p.muted", t("Checking…")));
+    const report = await reportOn(client, sent).catch((error) => {
+      if (text.area.value !== sent) return undefined;
+      fill(result);
+      throw error;
+    });
+    // What was said of another text must not stand under this one.
+    if (!report || text.area.value !== sent) return;
+    const onStep = () => location.assign(STEPS);
     fill(
       result,
       verdictOf(report),
-      remarks.length > 0 &&
-        el(
-          "section.findings.unproved",
-          el("h3", t("Not checked")),
-          el("ul", { lang: "en" }, remarks),
-        ),
-      rounds.length > 0 && el("div.row", button(t("Step through it"), onStep, "primary")),
+      remarksUnder(t("Not checked"), report.unchecked),
+      remarksUnder(t("Notes"), report.notes),
+      report.rounds.length > 0 && el("div.row", button(t("Step through it"), onStep, "primary")),
     );
+    if (report.fault) text.select(report.fault.line);
   }
 
   setTitle(t("Check a written game"));
@@ -82,7 +109,8 @@ export function writtenScreen(screen) {
     root,
     el(
       "form.panel.narrow.written",
-      { onsubmit: guard(check, notice) },
+      // A guard of its own for each press, since an earlier text's check may still be on its way.
+      { onsubmit: (/** @type {Event} */ event) => guard(check, notice)(event) },
       el("h1", t("Check a written game")),
       el(
         "p.muted",
@@ -90,10 +118,12 @@ export function writtenScreen(screen) {
           "One line for each bout. Write ? for a card that nobody saw. The server checks it, and stores nothing.",
         ),
       ),
-      field(t("The game"), text),
+      el("div.field", el("label", { for: attributes.id }, t("The game")), text.element),
       el("div.row", el("button.primary", t("Check"))),
       notice,
       result,
+      notationHelp(),
     ),
   );
+  return newest?.text === text.area.value ? guard(check, notice)() : undefined;
 }

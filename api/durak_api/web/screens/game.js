@@ -1,24 +1,30 @@
 // Playing or watching a live game.
 
 import { Problem } from "../api.js";
-import { chip, chips } from "../cards.js";
+import { outlivesLeavers } from "../audit/actions.js";
+import { chip } from "../cards.js";
 import { ask, button, el, fill, linkButton } from "../dom.js";
 import { Hand } from "../hand.js";
 import { t, tn } from "../i18n/translate.js";
+import { redraw } from "../input/redraw.js";
 import { settleAfterChange, settleAfterPress } from "../input/settle.js";
 import { linkTo } from "../links.js";
-import { hasCompanions, likelyMeant, sameRank, wayLabel, waysToPlay } from "../play/choices.js";
+import { likelyMeant, wayLabel, waysToPlay } from "../play/choices.js";
 import { Clock } from "../play/clock.js";
 import { isHouseMove, playsCard } from "../play/house-moves.js";
-import { isOvertaken, resign, sendAction } from "../play/mover.js";
+import { awayPrompt } from "../play/lateness.js";
+import { comeBack, isOvertaken, resign, sendAction } from "../play/mover.js";
 import { Notice } from "../play/notice.js";
 import { rematchOffer } from "../play/rematch.js";
+import { Selection } from "../play/selection.js";
 import { Playback } from "../playback.js";
 import { actionLabel, promptFor } from "../prompt.js";
+import { UNTIL_NOBODY_IS_LEFT } from "../room/self-running.js";
 import { dropSeat, inBrowser, inTab, isStorageRefused, keepReceipt } from "../saved.js";
-import { sendPlannedJoins } from "../seating.js";
-import { keepHosting } from "../seats/hosting.js";
+import { REVISION, sendPlannedJoins } from "../seating.js";
+import { hostTokenOf, keepHosting } from "../seats/hosting.js";
 import { isRenumbered, isUnauthorized, seatOfThisTab, seatsAt } from "../seats/keyring.js";
+import { eraseButton } from "../seats/names.js";
 import { Sidebar } from "../sidebar.js";
 import { Table } from "../table.js";
 import { WaitingRoom } from "../waiting-room.js";
@@ -37,10 +43,10 @@ export async function playScreen(screen) {
     if (!(error instanceof Problem)) throw error;
     word = problemText(error);
   }
-  const seats = await seatsAt(client, id);
+  const [seats, hostToken] = await Promise.all([seatsAt(client, id), hostTokenOf(client, id)]);
   const held = seatOfThisTab(seats, id, query.get("seat"));
   try {
-    await new LiveGame(screen, { held, seats, mayJoin: true, word }).run();
+    await new LiveGame(screen, { held, seats, hostToken, mayJoin: true, word }).run();
   } catch (error) {
     if (held && (await isRenumbered(error, client, id, held))) return screen.restart();
     if (!held || !isUnauthorized(error)) throw error;
@@ -62,7 +68,8 @@ class LiveGame {
   #rematch;
   #view;
   #present; // the game as it is, while a round's result is shown
-  #chosen = [];
+  #selection = new Selection();
+  #wasAway = false;
   #sending = null;
   #layout = "";
   #autoPass;
@@ -75,7 +82,7 @@ class LiveGame {
   #skip = button(t("Skip ahead"), () => this.#playback.skip(), "plain.skip");
   #notice = new Notice();
 
-  /** `visitor` is `{held, seats, mayJoin, word}`, where `word` is what to tell them first. */
+  /** `visitor` is `{held, seats, hostToken, mayJoin, word}`, where `word` is what to tell them first. */
   constructor(screen, visitor) {
     [this.#screen, this.#visitor] = [screen, visitor];
     const { token, seat } = visitor.held ?? {};
@@ -94,15 +101,15 @@ class LiveGame {
   run() {
     return this.#playback.run(
       (view) => this.#show(view),
-      () => this.#onNews(),
+      (news) => this.#onPoll(news),
       this.#screen.restart,
     );
   }
 
   get #actions() {
-    const { isBehind, isInShownBout } = this.#playback;
+    const { isBehind, isInShownBout, isAway } = this.#playback;
     const isCurrent = !isBehind || (this.#view.rules.order === "open" && isInShownBout);
-    return isCurrent ? (this.#view.you?.legal_actions ?? []) : [];
+    return isCurrent && !isAway ? (this.#view.you?.legal_actions ?? []) : [];
   }
 
   get #isResult() {
@@ -110,7 +117,7 @@ class LiveGame {
   }
 
   #attempt(work) {
-    return this.#screen.guard(work, this.#notice.element)();
+    return this.#screen.guard(work, this.#notice)();
   }
 
   #show(view) {
@@ -118,7 +125,8 @@ class LiveGame {
     [this.#view, this.#present] = [view, undefined];
     if (view.you && !this.#playback.isBehind) this.#attempt(() => this.#keepReceipt(view));
     if (view.status === "waiting") {
-      this.#room ??= new WaitingRoom(this.#screen, this.#client, view, this.#visitor);
+      const created = this.#playback.events[0].data;
+      this.#room ??= new WaitingRoom(this.#screen, this.#client, view, created, this.#visitor);
       if (!this.#room.element.isConnected) fill(root, this.#room.element);
       this.#room.draw(view);
       return this.#screen.setTitle(t("Waiting"));
@@ -137,6 +145,10 @@ class LiveGame {
     this.#sidebar = new Sidebar(this.#screen, view, seats, {
       onResign: () => this.#attempt(() => this.#resign()),
       onAutoPass: () => this.#draw(),
+      eraseName: eraseButton(this.#screen, this.#client, view, view.you?.seat, {
+        onErased: this.#screen.restart,
+        notice: this.#notice,
+      }),
     });
     fill(root, el("div.game.live", this.#table.element, this.#sidebar.element));
     scrollTo(0, 0);
@@ -153,26 +165,26 @@ class LiveGame {
   #draw() {
     const [view, actions, { events }] = [this.#view, this.#actions, this.#playback];
     const { you, round } = view;
-    this.#chosen = round?.table.length ? [] : this.#chosen.filter((c) => waysToPlay(actions, c)[0]);
+    const isAway = (this.#wasAway = this.#playback.isAway);
+    this.#selection.follow(view, actions);
     const sending = [this.#sending?.card ?? this.#sending?.cards ?? []].flat();
-    const myHand = you && round && this.#hand.build(view, actions, this.#chosen, sending);
+    const myHand = you && round && this.#hand.draw(view, actions, this.#selection.cards, sending);
     this.#table.draw(view, you?.seat ?? 0, view.revealed?.hands, myHand);
     const isMyTurnNow = Boolean(you) && this.#present?.round.turn === you.seat;
-    fill(
-      this.#prompt,
-      this.#chosen.length
-        ? el("strong", t("Choose more cards of this rank, or lead now."))
-        : promptFor(view, actions, events, isMyTurnNow),
-    );
-
     const [isResult, isOver] = [this.#isResult, view.status === "finished"];
-    fill(this.#buttons, isOver ? this.#waysOn() : this.#moveButtons());
-    this.#table.band.classList.toggle("result", isResult || isOver);
+    if (isAway) fill(this.#prompt, el("strong", awayPrompt(view)));
+    else if (this.#selection.isPending) fill(this.#prompt, el("strong", this.#selection.prompt(view)));
+    else fill(this.#prompt, promptFor(view, actions, events, isMyTurnNow));
+
+    redraw(this.#buttons, isOver ? this.#waysOn() : this.#moveButtons());
+    this.#table.band.classList.toggle("result", (isResult && !isAway) || isOver);
     const isMyTurn = isMyTurnNow || (actions.length > 0 && round.turn === you.seat);
     const title = isMyTurn ? t("Your turn") : t("Round {round}", { round: round?.number });
-    this.#screen.setTitle(isOver ? t("Game over") : title);
+    this.#screen.setTitle(isOver ? t("Game over") : isAway ? t("You are away") : title);
 
-    const layout = JSON.stringify([you?.hand, this.#chosen.length ? "" : this.#buttons.textContent]);
+    // While the player is away the bot keeps changing the hand, and the one button stays put.
+    const offered = actions.filter((action) => !playsCard(action));
+    const layout = JSON.stringify(isAway || [you?.hand, offered, isResult, isOver]);
     if (layout !== this.#layout && you) settleAfterChange();
     this.#layout = layout;
     if (isOver) this.#table.band.scrollIntoView({ block: "nearest" });
@@ -186,31 +198,65 @@ class LiveGame {
 
   #moveButtons() {
     const view = this.#view;
-    if (this.#isResult) return button(t("Next round"), () => this.#playback.leaveResult(), "primary");
-    if (this.#chosen.length) {
-      const lead = () => this.#send({ type: "attack", cards: this.#chosen });
-      return button(tn("Lead {cards}", { cards: chips(this.#chosen) }), lead, "primary");
+    if (this.#playback.isAway)
+      return button(t("I’m back"), this.#screen.guard(() => this.#comeBack(), this.#notice), "primary");
+    if (this.#isResult)
+      return [
+        button(t("Next round"), () => this.#playback.leaveResult(), "primary"),
+        !view.seconds_per_move && this.#lesson(view.round.number),
+      ];
+    if (this.#selection.isPending) {
+      const { action, label } = this.#selection;
+      const cancel = () => {
+        this.#selection.clear();
+        this.#draw();
+      };
+      return [
+        button(label, () => this.#send(action, action.type !== "attack"), "primary", "confirm"),
+        button(t("Cancel"), cancel),
+      ];
     }
     const send = (action) => () => this.#send(action, action.type === "end_attack");
     return this.#actions
       .filter((action) => !playsCard(action))
-      .map((action) =>
-        button(actionLabel(action, view), send(action), isHouseMove(action) ? "plain" : "primary"),
-      );
+      .map((action) => {
+        const style = isHouseMove(action) ? "plain" : "primary";
+        return button(actionLabel(action, view), send(action), style, Object.values(action).join());
+      });
   }
 
   #waysOn() {
     const view = this.#view;
     if (view.you && view.round && !this.#rematch) {
-      this.#rematch = rematchOffer(this.#screen, this.#client, view, this.#notice.element);
+      this.#rematch = rematchOffer(this.#screen, this.#client, view, this.#notice);
       this.#buttons.before(this.#rematch.news);
     }
     return [
       this.#rematch?.control,
       linkButton(t("New game"), "#/", this.#rematch ? "plain" : "primary"),
+      view.last_result && this.#lesson(1),
       linkButton(t("Replay"), linkTo("replay", view.id)),
       linkButton(t("Verify"), linkTo("verify", view.id)),
     ];
+  }
+
+  #lesson(fromRound) {
+    const { id, rules } = this.#view;
+    const href = `${linkTo("replay", id)}?mistakes=${fromRound}`;
+    return !rules.packs?.length && linkButton(t("See mistakes"), href);
+  }
+
+  #onPoll(news) {
+    const start = news.find(({ type }) => type === "game_started");
+    const seat = this.#visitor.held?.seat;
+    const renumbered = start && seat !== undefined ? start.data.former_seats.indexOf(seat) : seat;
+    if (renumbered !== seat) {
+      history.replaceState(null, "", `${linkTo("game", this.#screen.id)}?seat=${renumbered}`);
+      return this.#screen.restart();
+    }
+    // A poll also ends with no news when the server is back after an outage.
+    if (!news.length && this.#sidebar && !document.hidden) this.#attempt(() => this.#lookAgain());
+    this.#onNews();
   }
 
   #onNews() {
@@ -224,16 +270,19 @@ class LiveGame {
     const isPlaying = seat !== undefined && !isOver && !events.some(isMyLeaving);
     this.#sidebar.offerResigning(isPlaying);
     if (!isPlaying) this.#questions.abort();
+    if (this.#playback.isAway !== this.#wasAway) this.#draw();
     if (isReadingResult && isPlaying) this.#attempt(() => this.#lookAgain());
   }
 
   /** No event marks a deadline that passes, or one that an outage has moved. */
   async #lookAgain() {
-    const now = await this.#client.get(`games/${this.#screen.id}`);
+    const now = await this.#client.get(`games/${this.#screen.id}`, { revision: REVISION });
     if (now.version === this.#view.version) this.#view = now;
     else if (this.#isResult && now.version >= (this.#present?.version ?? 0)) this.#present = now;
     else return;
-    if (now.status === "playing") this.#draw();
+    if (now.status !== "playing") return;
+    this.#draw();
+    this.#sidebar.draw(this.#view, this.#playback.events);
   }
 
   async #keepReceipt(view) {
@@ -256,32 +305,46 @@ class LiveGame {
   async #tryCard(card, isRepeat) {
     const [view, actions] = [this.#view, this.#actions];
     if (this.#sending) return this.#notice.say(t("Your last move is still being sent."), Infinity);
+    if (this.#playback.isAway) return this.#notice.say(t("Press “I’m back” first."));
     if (this.#isResult) return this.#notice.say(t("That round is over."));
     if (this.#playback.isBehind && !actions.length) {
       this.#notice.say(t("Others were still moving, so that was not played."));
       settleAfterPress();
       return this.#playback.skip();
     }
-    if (hasCompanions(view, actions, card)) {
-      if (isRepeat && this.#chosen.includes(card)) return;
-      const others = this.#chosen.filter((each) => each !== card && sameRank(each, card));
-      this.#chosen = this.#chosen.includes(card) ? others : [...others, card];
+    if (this.#selection.isPending) {
+      if (isRepeat && this.#selection.cards.includes(card)) return;
+      this.#notice.say(this.#selection.press(view, actions, card));
+      if (!this.#selection.isPending) settleAfterPress();
       return this.#draw();
     }
-    settleAfterPress();
     const ways = waysToPlay(actions, card);
+    if (ways.length === 1 && this.#selection.begin(view, ways[0])) return this.#draw();
+    settleAfterPress();
     // A card that is not listed is sent all the same: the refusal is what names the rule.
     if (!ways.length) return this.#send(likelyMeant(view, card));
     const question = tn("How do you want to play {card}?", { card: chip(card) });
     const choices = ways.map((way) => [way, wayLabel(way, ways)]);
     const action = ways[1] ? await ask(question, choices, this.#questions.signal) : ways[0];
-    if (action) this.#send(action, true, view);
+    if (action && this.#selection.begin(view, action)) this.#draw();
+    else if (action) this.#send(action, true, view);
+  }
+
+  get #endsWithMe() {
+    const { players, you, rules, on_timeout: onTimeout = "claim" } = this.#view;
+    const isLastPerson = players.every(({ seat, bot, left }) => bot || left || seat === you.seat);
+    return isLastPerson && (rules.leaving === UNTIL_NOBODY_IS_LEFT || onTimeout !== "claim");
+  }
+
+  async #comeBack() {
+    this.#playback.add(await comeBack(this.#client, this.#screen.id));
+    this.#notice.clear();
   }
 
   async #resign() {
     const { rules } = this.#view;
     const question =
-      rules.leaving === "plays_on" && rules.players > 2
+      outlivesLeavers(rules) && rules.players > 2 && !this.#endsWithMe
         ? t("Resign? A bot will play your cards if the others go on.")
         : t("Resign? That ends the whole game.");
     if (!(await ask(question, [[true, t("Resign")]], this.#questions.signal, "danger"))) return;
@@ -299,7 +362,7 @@ class LiveGame {
     try {
       this.#playback.add(await sendAction(this.#client, view, action, outlastsThrowIns));
       this.#notice.clear();
-      this.#chosen = [];
+      this.#selection.clear();
     } catch (error) {
       if (!(error instanceof Problem)) return this.#screen.fail(error);
       const moved = t("The game moved on first, so that was not played.");

@@ -4,6 +4,7 @@ import { cardFace } from "../cards.js";
 import { el, field, fill, select } from "../dom.js";
 import { yourGames } from "../home/your-games.js";
 import { t } from "../i18n/translate.js";
+import { withWholeValue } from "../input/menu.js";
 import { lobby } from "../lobby.js";
 import { inBrowser } from "../saved.js";
 import { REVISION, botChoices, nameInput, nameWarning, startGame } from "../seating.js";
@@ -39,7 +40,7 @@ export async function homeScreen(screen) {
         "form.row",
         { onsubmit },
         field(t("Your name"), nameInput()),
-        field(t("Opponent"), opponent),
+        field(t("Opponent"), withWholeValue(opponent)),
         el("button.primary", t("Play now")),
       ),
       el("small", nameWarning()),

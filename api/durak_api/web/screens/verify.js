@@ -1,12 +1,16 @@
 // Checks a game's record, or a file, in this browser, and says what that did and did not prove.
 
+import { ChosenFiles } from "../checking/chosen-files.js";
 import { ownSeatFailure, ownSeats, receiptsForFile, seatInRecord } from "../checking/evidence.js";
+import { placeOfFailure } from "../checking/failure-place.js";
 import { button, download, el, field, fill, linkButton } from "../dom.js";
 import { t, tn } from "../i18n/translate.js";
 import { linkTo, recordLink } from "../links.js";
 import { readJsonFile } from "../record-file.js";
 import { receiptsFor, seatsIn } from "../saved.js";
-import { CannotVerify, verifyRecord } from "../verify.js";
+import { REVISION } from "../seating.js";
+import { seatsAt } from "../seats/keyring.js";
+import { CannotVerify, isSigned, verifyRecord } from "../verify.js";
 import { counted } from "../words.js";
 
 const verdict = (kind, title, ...text) => el(`div.verdict.${kind}`, el("h2", title), el("p", text));
@@ -42,16 +46,16 @@ function ownKeys(record) {
   return Object.fromEntries(pinned.map((held) => [seatInRecord(record, held), held.publicKey]));
 }
 
-async function reportOn(record, keys, receipts) {
+async function reportOn(record, keys, receipts, players) {
   const { failure, proved, notProved } = withOwnSeats(
     await verifyRecord(record, { keys, receipts, playerKeys: ownKeys(record) }),
     record,
   );
   if (failure) {
-    const where = failure.version
-      ? t("The first bad version is {version}, in the {check} check.", failure)
-      : t("It fails the {check} check.", failure);
-    return verdict("bad", t("This record is not valid"), `${where} ${failure.message}`);
+    const why = [el("span", { lang: "en" }, failure.message), " ", t("It fails the {check} check.", failure)];
+    const report = verdict("bad", t("This record is not valid"), why);
+    if (failure.version) report.append(el("p", placeOfFailure(record, failure.version, players)));
+    return report;
   }
   const gaps = { events: counted(record.events.length, "event"), game: el("code", record.game) };
   return [
@@ -61,7 +65,7 @@ async function reportOn(record, keys, receipts) {
   ];
 }
 
-async function reportOnGame(client, id) {
+async function reportOnGame(client, { id, players }) {
   const receipts = receiptsFor(id); // first, since another tab may play on meanwhile
   const text = await client.slowly().getText(`games/${id}/record`);
   const record = await readJsonFile(new Blob([text]));
@@ -71,40 +75,49 @@ async function reportOnGame(client, id) {
       t("This record is not valid"),
       t("The server sent the record of another game."),
     );
-  return reportOn(record, [], receipts);
+  return reportOn(record, [], receipts, players);
 }
 
-const isReceipts = (value) => [value].flat().every((item) => item?.signature);
-
-/** `chosen` has the record and the receipts so far. A new record takes the place of the last. */
-async function reportOnFiles(chosen, files, pinnedKey) {
-  const documents = await Promise.all(files.map(readJsonFile));
-  const records = documents.filter((value) => !isReceipts(value));
+async function reportOnFiles({ records, receiptFiles }, pinnedKey) {
+  if (!records.length && !receiptFiles.length) return null;
   if (records.length > 1)
-    throw new CannotVerify(t("Give one record at a time, with any of its receipts."));
-  if (records.length) [chosen.record, chosen.name] = [records[0], files[documents.indexOf(records[0])].name];
-  for (const receipt of documents.filter(isReceipts).flat()) chosen.receipts.set(receipt.signature, receipt);
-  if (!("record" in chosen)) throw new CannotVerify(t("Those are receipts. Now add their record."));
+    throw records.find(({ fault }) => fault)?.fault ??
+      new CannotVerify(t("Give one record at a time, with any of its receipts."));
+  if (!records.length) throw new CannotVerify(t("Those are receipts. Now add their record."));
+  const [{ record, name, fault }] = records;
+  if (fault) throw fault;
   const key = pinnedKey.trim().toLowerCase();
   if (key && !/^[0-9a-f]{64}$/.test(key))
     throw new CannotVerify(t("A public key is 64 hexadecimal digits."));
-  const { record, name } = chosen;
-  const { receipts = [], remarks = [] } = isRecord(record)
-    ? receiptsForFile(record, [...chosen.receipts.values()])
-    : {};
+  const given = receiptFiles.flatMap(({ receipts }) => receipts);
+  const { receipts = [], remarks = [] } = isRecord(record) ? receiptsForFile(record, given) : {};
   return [
     el("p.muted", tn("File: {name}", { name: el("bdi", name) })),
-    await reportOn(record, key ? [key] : [], receipts),
+    (await reportOnFalseReceipt(record, receiptFiles)) ??
+      (await reportOn(record, key ? [key] : [], receipts)),
     remarks.map((remark) => el("p", remark)),
   ];
 }
 
-function gameTools(id) {
+/** A receipt that nobody signed says nothing of the record. */
+async function reportOnFalseReceipt(record, receiptFiles) {
+  if (!globalThis.crypto?.subtle) return null;
+  for (const { name, receipts } of receiptFiles) {
+    const own = receipts.filter(({ game }) => game === record?.game);
+    if ((await Promise.all(own.map(isSigned))).every(Boolean)) continue;
+    const advice = tn("Its signature is wrong. Remove {name} to check the record.", { name: el("bdi", name) });
+    return verdict("bad", t("A receipt is not valid"), advice);
+  }
+  return null;
+}
+
+function gameTools(screen, client, game) {
+  const { id } = game;
   const receipts = receiptsFor(id);
   const save = () => download(`durak-${id}-receipts.json`, JSON.stringify(receipts, null, 2));
   return el(
     "div.row",
-    recordLink(id),
+    recordLink(screen, client, game),
     receipts.length > 0 && button(t("Download my receipts"), save),
     linkButton(t("Replay"), linkTo("replay", id)),
   );
@@ -115,9 +128,13 @@ function commandFor(id) {
   return `durak verify durak-${id}.json${receiptsFor(id).length ? ` --receipt durak-${id}-receipts.json` : ""}`;
 }
 
-export function verifyScreen({ root, id, client, signal, fail, setTitle, files: dropped }) {
+export async function verifyScreen(screen) {
+  const { root, id, signal, fail, setTitle, files: dropped } = screen;
+  const [held] = id ? await seatsAt(screen.client, id) : [];
+  const client = screen.client.as(held?.token, held?.seat); // a hidden game is only for its players
+  const game = id && (await client.get(`games/${id}`, { revision: REVISION }));
   const result = el("div.report", { role: "status" });
-  const chosen = { receipts: new Map() };
+  const chosen = new ChosenFiles(() => check([]));
   let newest = null;
   async function show(pending) {
     newest = pending;
@@ -130,12 +147,13 @@ export function verifyScreen({ root, id, client, signal, fail, setTitle, files: 
     if (newest === pending) fill(result, report);
   }
   function check(files) {
-    if (files.length || "record" in chosen) show(reportOnFiles(chosen, [...files], key.value));
+    show(chosen.add([...files]).then(() => reportOnFiles(chosen, key.value)));
   }
   const key = el("input", {
     placeholder: t("64 hexadecimal digits"),
+    name: "key",
     spellcheck: "false",
-    onchange: () => check([]),
+    oninput: () => check([]),
   });
   const onchange = ({ target }) => {
     check(target.files);
@@ -164,10 +182,11 @@ export function verifyScreen({ root, id, client, signal, fail, setTitle, files: 
         el("b", t("Drop a record here, or choose a file")),
         el("small", t("Add its receipts too, if you saved any.")),
       ),
+      chosen.element,
       field(t("The signer’s public key, if you know it"), key),
     ],
     result,
-    id && gameTools(id),
+    id && gameTools(screen, client, game),
     el(
       "p",
       t(
@@ -185,6 +204,6 @@ export function verifyScreen({ root, id, client, signal, fail, setTitle, files: 
     !id && el("p", el("a", { href: "#/check" }, t("Check a written game"))),
   );
   fill(root, page);
-  if (id) show(reportOnGame(client, id));
-  else check(dropped);
+  if (id) show(reportOnGame(client, game));
+  else if (dropped.length) check(dropped);
 }

@@ -4,7 +4,7 @@
 import { Problem, randomHex } from "../api.js";
 import { inBrowser, inTab, seatsIn } from "../saved.js";
 
-/** @import { Api, Held, KeyringGame, Replies } from "../contract.js" */
+/** @import { Api, Held, Replies } from "../contract.js" */
 
 /** @returns {string[]} the tokens, the one for new seats first */
 export const keyrings = () => inBrowser.read("keyrings") ?? [];
@@ -35,26 +35,33 @@ export async function withKeyring(client, work) {
 }
 
 /**
- * One page from each keyring. One that the server does not know is kept, in case it is restored.
+ * One reply for each keyring. One that the server does not know is kept, in case it is restored.
+ * @template Reply
  * @param {Api} client
+ * @param {string} path
  * @param {Record<string, unknown>} query
- * @returns {Promise<{ entry: KeyringGame & { seat: number }, token: string }[]>}
+ * @returns {Promise<{ reply: Reply, token: string }[]>}
  */
-export async function keyringGames(client, query) {
-  const pages = keyrings().map(async (token) => {
+export async function fromEachKeyring(client, path, query) {
+  const replies = keyrings().map(async (token) => {
     try {
-      /** @type {Replies["keyringGames"]} */
-      const { games } = await client.as(token).get("keyring/games", query);
-      // The page creates no table with a keyring, so it has no use for entries without a seat.
-      return games.flatMap(({ seat, ...game }) =>
-        seat === null ? [] : [{ entry: { ...game, seat }, token }],
-      );
+      return [{ reply: /** @type {Reply} */ (await client.as(token).get(path, query)), token }];
     } catch (error) {
       if (isUnauthorized(error)) return [];
       throw error;
     }
   });
-  return (await Promise.all(pages)).flat();
+  return (await Promise.all(replies)).flat();
+}
+
+/**
+ * @param {Api} client
+ * @param {Record<string, unknown>} query
+ */
+export async function keyringGames(client, query) {
+  /** @type {{ reply: Replies["keyringGames"], token: string }[]} */
+  const pages = await fromEachKeyring(client, "keyring/games", query);
+  return pages.flatMap(({ reply, token }) => reply.games.map((entry) => ({ entry, token })));
 }
 
 /**
@@ -70,8 +77,11 @@ export async function seatsAt(client, id) {
   /** @type {Held[]} */
   const saved = seatsIn(id);
   const current = saved.filter((held) => !(mayBeRenumbered && held.isOnKeyring));
+  const onKeyrings = found.flatMap(({ entry: { seat }, token }) =>
+    seat === null ? [] : [{ seat, token }],
+  );
   /** @type {Held[]} */
-  const all = [...current, ...found.map(({ entry, token }) => ({ seat: entry.seat, token }))];
+  const all = [...current, ...onKeyrings];
   const bySeat = new Map(all.map((held) => [held.seat, held]));
   return [...bySeat.values()].sort((one, other) => one.seat - other.seat);
 }
