@@ -857,7 +857,7 @@ paths:
         in: query
         required: false
         description: The newest revision of the rules that you understand. With 2 or more, a game of revision
-          1 shows `hidden` and `closed` too. With 3 or more, a rematch shows `rematch_of`.
+          1 shows `hidden` and `closed` too. With 3 or more, any game may show `rematch_of` and `round.transfer_limit`.
         schema:
           type: integer
           default: 1
@@ -8208,6 +8208,9 @@ components:
         away:
           type: boolean
           description: A bot plays until the player comes back. From revision 3.
+        left:
+          type: boolean
+          description: The player has resigned or lost on time. From revision 3, and absent unless true.
         version:
           type: integer
           minimum: 1
@@ -9621,8 +9624,8 @@ components:
           type: integer
           minimum: 0
           maximum: 2147483647
-          description: What `attack_limit` would be if the defender passed the attack on. From revision
-            3, in open play with `transfer`, while there is an attack.
+          description: What `attack_limit` would be if the defender passed the attack on. Only with `revision`,
+            in open play with `transfer`, while there is an attack.
       required:
       - attack_limit
       - attacker

@@ -57,3 +57,16 @@ def test_the_host_starts_with_whoever_came_and_each_tab_keeps_its_player(new_vis
     for page, name in ((host.page, "Host"), (first_tab, "Second"), (guests.page, "Third")):
         expect(page.locator(".near .name")).to_have_text(name)
     assert table.view()["rules"]["players"] == 3
+
+
+def test_on_a_phone_the_refusal_of_five_in_teams_is_on_the_screen(new_visitor, http):
+    host = new_visitor(width=360, height=640)
+    host.expect_failed_requests("409")
+    set_up(host, http, players=6, teams="true")
+    for free in range(5, 1, -1):
+        expect(host.button("Add bot")).to_have_count(free)
+        host.button("Add bot").first.click()
+    expect(host.button("Add bot")).to_have_count(1)
+    host.sees("every second player is then a partner")
+    host.press("Start with whoever is here")
+    expect(host.page.get_by_role("alert").get_by_role("link")).to_be_in_viewport()

@@ -8,7 +8,7 @@ from durak_api import verify
 from tests.browser.visitor import against_script, mine
 from tests.support.api import KNOWN_DEAL, Http
 from tests.support.hosting import free, hosted, invite, start
-from tests.support.moderation import moderate, names_in
+from tests.support.moderation import erase, moderate, names_in
 
 PSEUDONYM = re.compile("Player [0-9a-f]{8}")
 
@@ -94,3 +94,7 @@ def test_no_screen_shows_a_pseudonym_until_its_player_erases_the_name(
         visitor.confirm("Erase it")
         expect(visitor.page.locator(".near .name")).to_have_text(PSEUDONYM)
         expect(visitor.page.get_by_role("main")).not_to_contain_text("Visitor")
+        assert erase(table, 1).status_code == 200
+        table.act(1, "resign")
+        visitor.sees("You win")
+        expect(visitor.page.get_by_role("main")).not_to_contain_text("Script")

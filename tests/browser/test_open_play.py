@@ -174,3 +174,25 @@ def test_a_claim_says_when_it_only_passes(visitor, http):
     visitor.press("Call time: they pass")
     visitor.sees("Script is late, and passes")
     assert table.view()["status"] == "playing"
+
+
+def test_a_throw_in_during_the_press_does_not_turn_a_transfer_into_another(visitor, http):
+    hands = [["9S", "7C"], ["9D", "9H", "6C"], ["JC", "JD", "JS"]]
+    position = {"hands": hands, "trump": "H", "table": [{"attack": "9C"}]}
+    table = http.create(rules=CLASSIC | {"transfer": True}, position=position)
+    table.join("Leader")
+    visitor.join(table)
+    table.join("Next")
+    for card in ("9D", "9H"):
+        visitor.card(card).click()
+    visitor.page.get_by_role("button", name=re.compile("^Transfer 9")).hover()
+    visitor.page.mouse.down()
+    version = table.act(0, "attack 9S")["game"]["version"]
+    visitor.sees("A card was thrown in, so fewer of yours fit.")
+    visitor.settled()
+    visitor.page.mouse.up()
+    assert table.events(after=version, wait=0.5) == [] and chosen(visitor) == ["9D"]
+
+    visitor.page.route("**/actions*", lambda route: None)
+    visitor.page.get_by_role("button", name=re.compile("^Transfer 9")).click()
+    expect(visitor.button("Cancel")).to_be_disabled()

@@ -123,3 +123,21 @@ def test_a_refusal_covers_no_control_and_goes_by_itself(new_visitor, http, width
     expect(alert).to_be_in_viewport(ratio=1)
     visitor.page.clock.run_for(10_000)
     expect(alert).to_be_empty()
+
+
+@BOTH_WAYS
+def test_a_lead_of_four_cards_and_its_prompt_fit_beside_a_clock(new_visitor, http, width, height):
+    visitor = new_visitor(width=width, height=height)
+    tens = ["10C", "10D", "10H", "10S"]
+    position = {"hands": [tens, ["JC", "JD", "JH", "JS"]], "trump": "H"}
+    against_script(
+        visitor, http, rules={"preset": "classic"}, position=position, seconds_per_move=900
+    )
+    visitor.page.locator(".language select").select_option("ru")
+    visitor.sees("Ваш ход")
+    is_whole = "e => e.scrollWidth <= e.clientWidth && e.scrollHeight <= e.clientHeight + 1"
+    for card in tens:
+        visitor.page.locator(f".slot:has([data-card='{card}'])").click()
+        assert visitor.prompt.evaluate(is_whole) and visitor.page.locator(".buttons").evaluate(
+            is_whole
+        )

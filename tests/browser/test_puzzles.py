@@ -46,3 +46,7 @@ def test_a_seat_that_was_out_already_is_not_what_a_puzzles_result_is_about(
     visitor.sees_on_table("6C")
     table.act(1, table.view(1)["you"]["legal_actions"][0])
     expect(visitor.page.locator(".headline")).to_have_text(headline)
+    is_drawn = defense == "7C"
+    expect(visitor.page.locator(".role.winner")).to_have_count(0 if is_drawn else 1)
+    ending = visitor.page.locator("[data-type=game_ended]")
+    expect(ending).to_contain_text(headline if is_drawn else "Out wins the game.")

@@ -306,7 +306,7 @@ def test_chosen_receipts_are_listed_counted_once_and_can_be_removed(visitor, htt
     for name in ("game", "own", "own", "forged"):
         choose(name)
     expect(listed).to_contain_text(["game", "own", "forged"])
-    visitor.sees("A receipt is not validIts signature is wrong. Remove forged")
+    visitor.sees("A receipt is not validIt is not what a server signed. Remove forged")
     listed.last.get_by_role("button", name="Remove").click()
     visitor.sees("This record checks out")
     visitor.sees(f"The record extends {len(kept)} receipt")

@@ -39,3 +39,24 @@ def test_each_game_says_how_it_ended_and_the_record_counts_rounds_as_the_durak(
         ]
     )
     visitor.sees("Rounds as the durak: 1 of 3.")
+
+
+def test_a_game_that_goes_on_without_the_player_says_that_they_have_left(visitor, http):
+    table = http.create(rules={"players": 3, "leaving": "ends_with_last_person"})
+    visitor.join(table)
+    table.join("Bob"), table.join("Carl")
+    visitor.press("Resign")
+    visitor.confirm("Resign")
+    visitor.sees("You have left.")
+    visitor.open("/")
+    expect(mine(visitor)).to_contain_text(re.compile("^You have left.*Open$"))
+
+
+def test_the_focus_stays_with_its_game_when_the_rows_change_places(visitor, http):
+    older, newer = (against_script(visitor, http, seat=1, deals=KNOWN_DEAL) for _ in range(2))
+    older.act(0, "resign")
+    visitor.open("/")
+    visitor.button("Forget").focus()
+    newer.act(0, "resign")
+    expect(visitor.button("Forget")).to_have_count(2)
+    expect(mine(visitor).last.get_by_role("button", name="Forget")).to_be_focused()

@@ -112,13 +112,12 @@ def test_a_signed_move_that_another_card_overtook_is_not_judged(api):
     assert mistakes(is_overtaken=True) == [(0, 8, 4)]
 
 
-def test_a_view_of_revision_3_says_how_many_attacks_the_next_defender_could_face(api):
+def test_a_view_says_on_request_how_many_attacks_the_next_defender_could_face(api):
     hands = [["7C"], ["9D", "9S", "9H"], ["6C", "6D"]]
-    setup = {"rules": {"preset": "classic", "transfer": True}, "signatures": True}
-    setup["position"] = {"hands": hands, "trump": "H", "table": [{"attack": "9C"}]}
-    assert "transfer_limit" not in api.table(**setup).view()["round"]
-    table = api.table(revision=3, **setup)
-    round = table.view()["round"]
+    position = {"hands": hands, "trump": "H", "table": [{"attack": "9C"}]}
+    table = api.table(rules={"preset": "classic", "transfer": True}, position=position)
+    assert "transfer_limit" not in table.view(revision=2)["round"]
+    round = table.view(revision=3)["round"]
     assert (round["attack_limit"], round["transfer_limit"]) == (3, 2)
     assert table.post(1, {"type": "transfer", "cards": ["9D", "9S"]}).status_code == 409
     assert table.act(1, "transfer 9D")["game"]["round"]["attack_limit"] == 2

@@ -1144,8 +1144,8 @@ components:
           type: integer
           minimum: 0
           maximum: 2147483647
-          description: What `attack_limit` would be if the defender passed the attack on. From revision
-            3, in open play with `transfer`, while there is an attack.
+          description: What `attack_limit` would be if the defender passed the attack on. Only with `revision`,
+            in open play with `transfer`, while there is an attack.
       required:
       - attack_limit
       - attacker

@@ -30,6 +30,11 @@ function showDeadEnd(title, text, ...otherWays) {
   fill(root, el("section.panel.narrow", { role: "alert" }, el("h1", title), el("p", text), ways));
 }
 
+function showRefusal(notice, problem, answersAPress) {
+  fill(notice, problemText(problem));
+  if (answersAPress) notice.scrollIntoView({ block: "nearest" });
+}
+
 function screenFor(word, id) {
   if (!word) return homeScreen;
   if (word === "verify" && !id) return verifyScreen;
@@ -70,7 +75,7 @@ function route() {
         await work(event);
       } catch (error) {
         if (!notice || !(error instanceof Problem)) fail(error);
-        else if (notice instanceof Element) fill(notice, problemText(error));
+        else if (notice instanceof Element) showRefusal(notice, error, Boolean(event));
         else notice.say(problemText(error));
       }
       isRunning = false;

@@ -40,6 +40,7 @@ export class Sidebar {
   #log = el("div.story", { role: "log", "aria-label": t("Moves"), tabindex: 0 }, this.#lines);
   #resign;
   #told = 0;
+  #namesTold = "";
 
   constructor(screen, view, seats, { onResign, onAutoPass, eraseName }) {
     const { id, players, you } = view;
@@ -106,6 +107,12 @@ export class Sidebar {
       fill(this.#lastBout, el("h2", title), el("ul.bout", pairs(bout.table)));
     }
 
+    const names = JSON.stringify(players.map(({ name }) => name));
+    if (names !== this.#namesTold) {
+      // An erased name must leave the lines that were told with it.
+      [this.#told, this.#namesTold] = [0, names];
+      fill(this.#lines);
+    }
     const untold = events.slice(Math.max(this.#told, version - LINES_KEPT), version);
     for (const event of untold.filter(isTold)) {
       const line = el(

@@ -4,7 +4,7 @@ import { ACTION_OF_EVENT } from "./audit/actions.js";
 import { chip, chips } from "./cards.js";
 import { el } from "./dom.js";
 import { t, tn } from "./i18n/translate.js";
-import { isDrawn } from "./play/endings.js";
+import { endingOf, isDrawn } from "./play/endings.js";
 import { tellHouseRule, withPacksWords } from "./play/house-moves.js";
 import { tellSelfRunning, withAwayMark } from "./replay/self-running.js";
 import { withGivenName } from "./seats/names.js";
@@ -29,9 +29,11 @@ function roundResult({ data: { round, losers, voided }, rule }, players) {
   return tn("Round {round} ends unfinished.", gaps);
 }
 
-/** An event with what only a view of its game has: given names, and a pack's words. */
-export const forTelling = (event, events, view) =>
-  withPacksWords(withGivenName(event, events, view), view);
+/** An event with what only the rest of its game tells: given names, a pack's words, and a draw. */
+export function forTelling(event, events, view) {
+  if (event.type === "game_ended") return { ...event, isDrawn: isDrawn(view, endingOf(events)) };
+  return withPacksWords(withGivenName(event, events, view), view);
+}
 
 /** `sees(seat)` says whose hidden cards may be told, since an ended round's events hold them all. */
 export function tell(event, players, sees = () => false) {
@@ -109,7 +111,7 @@ function inWords(event, players, sees) {
       return tn("{who} loses on time.", gaps);
     case "game_ended":
       if (!data.winners.length) return el("b", t("The game is cancelled."));
-      if (isDrawn({ players, winners: data.winners })) return el("b", t("The game is drawn."));
+      if (event.isDrawn) return el("b", t("The game is drawn."));
       return el(
         "b",
         data.winners.length > 1

@@ -3,7 +3,6 @@
 import { cardBack, cardFace, cardName, chip, chips, sortedHand, suitIcon } from "./cards.js";
 import { el, fill } from "./dom.js";
 import { t } from "./i18n/translate.js";
-import { isDrawn } from "./play/endings.js";
 import { counted, joined, nameOf } from "./words.js";
 
 const MOST_BACKS = 12;
@@ -18,8 +17,7 @@ const ROLES = {
 };
 
 function roleOf({ round, status, winners, players, last_result: result }, seat) {
-  if (status === "finished")
-    return winners.includes(seat) && !isDrawn({ players, winners }) ? "winner" : null;
+  if (status === "finished") return winners.includes(seat) ? "winner" : null;
   if (!round) return null;
   if (result?.round === round.number) {
     const isPartner =

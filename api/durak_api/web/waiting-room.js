@@ -128,7 +128,10 @@ export class WaitingRoom {
     if (!this.#host || !fewest) return;
     const start = button(t("Start with whoever is here"), this.#guarded(() => this.#startEarly()), "primary");
     start.disabled = players.length < fewest;
-    redraw(this.#start, start, start.disabled && el("small", t("That needs at least {count}.", { count: fewest })));
+    const remark = start.disabled
+      ? t("That needs at least {count}.", { count: fewest })
+      : rules.teams && t("Free seats are dropped, and every second player is then a partner.");
+    redraw(this.#start, start, remark && el("small", remark));
   }
 
   #takenSeat({ seat, bot }) {
@@ -140,7 +143,7 @@ export class WaitingRoom {
       "li",
       el("span.occupant", nameOf(players, seat)),
       note && el("span.tag", note),
-      this.#host && seat !== you?.seat && button(t("Remove"), remove),
+      this.#host && seat !== you?.seat && button(t("Remove"), remove, "plain", `remove ${seat}`),
     );
   }
 
@@ -151,7 +154,8 @@ export class WaitingRoom {
     const words = this.#formerPlayers
       ? tn("Kept for {who}", { who: nameOf(this.#formerPlayers, seat) })
       : t("Seat {seat} is free", { seat });
-    return el("li.free", el("span.occupant", words), takesABot && button(t("Add bot"), addBot));
+    const control = takesABot && button(t("Add bot"), addBot, "plain", `bot ${seat}`);
+    return el("li.free", el("span.occupant", words), control);
   }
 
   #wayOut() {

@@ -215,10 +215,18 @@ def _add_third_revision(view: View, state: State, book: Rulebook) -> None:
         view["house_moves"] = [{"move": move.name, "button": move.button} for move in moves]
     if view["last_result"] and state.last_result and state.last_result.voided:
         view["last_result"]["voided"] = True
+
+
+def transfer_limit(state: State) -> int | None:
+    """The bout's limit if the defender passed it on, where more cards could go down with that."""
     round, options = state.round, state.setup.rules
-    if options.transfer and book.is_open and round and round.bout.attacks and view["round"]:
-        counts, defender = tuple(map(size_of, round.hands)), round.bout.defender
-        view["round"]["transfer_limit"] = limit_after_transfer(book, counts, defender, round.tally)
+    if not (options.transfer and options.order == "open" and round and round.bout.attacks):
+        return None
+    counts = tuple(map(size_of, round.hands))
+    try:
+        return limit_after_transfer(book_of(state), counts, round.bout.defender, round.tally)
+    except PackError:  # the view reports it
+        return None
 
 
 def _round_view(book: Rulebook, round: Round, turn: int | None) -> RoundView:

@@ -3,6 +3,7 @@
 from flask import Response
 from marshmallow import fields
 
+from durak.engine.views import transfer_limit
 from durak.errors import InvalidInput
 from durak.model.actions import parse_actions
 from durak.model.commands import Act, Join
@@ -171,6 +172,12 @@ def get_game(call: Call) -> Response:
         view = call.service.games.view_now(history, seat)
     if call.query["revision"] > 1:
         view = {**view, **history.moderation.flags()}
+    if (
+        call.query["revision"] > 2
+        and view["round"]
+        and (limit := transfer_limit(state)) is not None
+    ):
+        view["round"]["transfer_limit"] = limit
     return json_reply({**view, **_about_the_table(call)})
 
 

@@ -67,8 +67,8 @@ class Round(Schema):
     bout = f.integer("Counts through the whole game. From revision 2.", 1, required=False)
     shown = f.many(ShownCard, "From revision 2.", required=False)
     transfer_limit = f.integer(
-        "What `attack_limit` would be if the defender passed the attack on. From revision 3, in "
-        "open play with `transfer`, while there is an attack.",
+        "What `attack_limit` would be if the defender passed the attack on. Only with `revision`, "
+        "in open play with `transfer`, while there is an attack.",
         required=False,
     )
 

@@ -39,6 +39,10 @@ class KeyringGame(References, Moderated, ListedGame):
     seat = f.seat("Null at a table that the keyring created and has no seat at.", allow_none=True)
     host = f.flag("The keyring is the table's host. Absent unless true.", required=False)
     away = f.flag("A bot plays until the player comes back. From revision 3.", required=False)
+    left = f.flag(
+        "The player has resigned or lost on time. From revision 3, and absent unless true.",
+        required=False,
+    )
     version = f.integer(low=1)
     your_turn = f.flag("The table waits for this seat.")
     deadline = f.time("Of whoever has the turn.", allow_none=True)

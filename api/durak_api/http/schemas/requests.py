@@ -282,7 +282,8 @@ class ViewQuery(SeatQuery):
     reveal = f.flag("Add `revealed`, all the cards. The round must have ended.", load_default=False)
     revision = f.integer(
         "The newest revision of the rules that you understand. With 2 or more, a game of revision "
-        "1 shows `hidden` and `closed` too. With 3 or more, a rematch shows `rematch_of`.",
+        "1 shows `hidden` and `closed` too. With 3 or more, any game may show `rematch_of` and "
+        "`round.transfer_limit`.",
         1,
         load_default=1,
     )

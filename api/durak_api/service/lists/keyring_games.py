@@ -68,6 +68,8 @@ def _shown(
         deadline = format_time(clock.deadline_ms(game["id"], last_at, last_hash, seconds))
     if "away" in game:
         game["away"] = seat in game["away"]
+    if seat in game.pop("left", ()):
+        game["left"] = True
     return {
         **game,
         "seat": None if seat == NO_SEAT else seat,

@@ -68,6 +68,8 @@ def _summary(game: ListedGame) -> dict[str, Any]:
     }
     if state.setup.rules_revision > 2:
         summary |= {"seconds": clock_seconds(state), "away": state.away}
+        if state.left:
+            summary["left"] = state.left
     return summary | game.moderation.flags()
 
 

@@ -21,7 +21,7 @@ async function read(file) {
     const value = await readJsonFile(file);
     const items = [value].flat();
     if (!items.length) throw new CannotVerify(t("The file holds no record and no receipts."));
-    return items.every((item) => item?.signature)
+    return items.every((item) => item?.signature && typeof item.game === "string")
       ? { name, receipts: items }
       : { name, record: value };
   } catch (error) {

@@ -27,7 +27,7 @@ export const forgotten = () => inBrowser.read("forgotten") ?? [];
 
 /** @param {Entry} entry */
 const urgency = ({ game, isMyTurn, isAway }) => {
-  if (game.closed || game.status === "finished") return 3;
+  if (game.closed || "left" in game || game.status === "finished") return 3;
   return isMyTurn || isAway ? 0 : 1 + ["playing", "waiting"].indexOf(game.status);
 };
 

@@ -38,6 +38,7 @@ function standingOf({ game, seat, isMyTurn, isAway, ending }) {
     return result && el("span.tag", RESULTS[result]);
   }
   if (game.status === "waiting") return null;
+  if ("left" in game) return el("span.tag", t("You have left"));
   const whose = isMyTurn ? t("Your turn") : t("Their turn");
   const time = game.deadline && t("{time} left", { time: clockText(secondsLeft(game)) });
   return [
@@ -88,19 +89,20 @@ export async function yourGames(screen) {
     const { game, seat, token, ending } = entry;
     const asSeat = client.as(token, seat);
     const isOver = game.status === "finished" || game.closed;
+    const isMineToPlay = !isOver && !("left" in game);
     const isAwaited = rematches.awaits(entry, entries);
     const href = linkTo("game", game.id) + (seat === undefined ? "" : `?seat=${seat}`);
     const onForget = guard(() => forget(game.id), notice);
     const onRematch = guard(() => acceptRematch(asSeat, game, seat), notice);
     const controls = [
       eraseButton(screen, asSeat, game, seat, { onErased, notice }),
-      isOver && button(t("Forget"), onForget, "quiet"),
+      isOver && button(t("Forget"), onForget, "quiet", `forget ${href}`),
       el(
-        isOver ? "a.button.plain" : "a.button.primary",
+        isMineToPlay ? "a.button.primary" : "a.button.plain",
         { href, "data-key": href },
-        isOver ? t("Open") : t("Resume"),
+        isMineToPlay ? t("Resume") : t("Open"),
       ),
-      isAwaited && button(t("Rematch"), onRematch, "primary"),
+      isAwaited && button(t("Rematch"), onRematch, "primary", `rematch ${href}`),
     ];
     const tags = [
       isAwaited && el("span.tag.urgent", t("A rematch is waiting")),

@@ -8,7 +8,7 @@ const HANDLERS = /** @type {const} */ (["onclick", "onfocus"]);
 
 /**
  * As `fill`, but an element stays if it has the same place, tag and `data-key` as before. It takes
- * over the new one's attributes, content and handlers, so the caller must not keep the new one.
+ * over the new one's attributes, content, `onclick` and `onfocus`. Do not keep the new one.
  * @param {Element} element
  * @param {unknown[]} children
  */

@@ -36,11 +36,19 @@ export function endingOf(events) {
  * Equal scores share the win, so a game that everyone has won is a draw. So is a game of one round
  * that had no durak.
  * @param {Pick<Game | ListedGame, "players" | "winners">} game
- * @param {Ending} [ending]
+ * @param {Ending | undefined} ending which the lobby does not know
  */
 export const isDrawn = ({ players, winners }, ending) =>
   winners.length > 0 &&
   (winners.length === players.length || (ending?.rule === ONE_ROUND && !ending.losers?.length));
+
+/**
+ * @param {Game} view
+ * @param {GameEvent[]} events
+ * @returns {Game}
+ */
+export const withoutWinnersOfADraw = (view, events) =>
+  isDrawn(view, endingOf(events)) ? { ...view, winners: [] } : view;
 
 /**
  * From a position, whoever was out already has the point, so not being the durak is not a loss.

@@ -47,40 +47,23 @@ export async function sendAction(client, view, action, outlastsThrowIns) {
 }
 
 /**
- * Resigns wherever the game has got to. If it is over for this seat already, nothing is sent.
- * A seat that signs does so once: a server that only claims to be overtaken gets no second choice.
+ * Resigns, or comes back, wherever the game has got to. If that is moot by now, nothing is sent.
+ * A resignation is signed once: a server that only claims to be overtaken gets no second choice.
  * @param {Api} client
  * @param {string} id
+ * @param {"resign" | "come_back"} type
  */
-export const resign = (client, id) =>
-  sendAtThePresent(client, id, { type: "resign" }, (me) => (me.public_key ? 1 : MOST_TRIES));
-
-/**
- * Takes the seat back from the bot, however fast that plays.
- * @param {Api} client
- * @param {string} id
- */
-export const comeBack = (client, id) =>
-  sendAtThePresent(client, id, { type: "come_back" }, () => MOST_TRIES);
-
-/**
- * @param {Api} client
- * @param {string} id
- * @param {{ type: "resign" } | { type: "come_back" }} action
- * @param {(me: Game["players"][number]) => number} triesFor
- */
-async function sendAtThePresent(client, id, action, triesFor) {
+export async function sendAtThePresent(client, id, type) {
   for (let tries = 0; ; tries++) {
     /** @type {Game} */
     const view = await client.get(`games/${id}`);
     const me = view.players.find(({ seat }) => seat === view.you?.seat);
-    const isBack = action.type === "come_back" && !me?.away;
-    if (view.status === "finished" || !me || me.left || isBack) return [];
-    if (tries >= triesFor(me)) {
+    if (view.status === "finished" || me?.left || (type === "come_back" && !me?.away)) return [];
+    if (tries >= (type === "resign" && me?.public_key ? 1 : MOST_TRIES)) {
       throw new Problem({ detail: t("The game moved on first, so that was not played.") });
     }
     try {
-      return await sendAction(client, view, action, false);
+      return await sendAction(client, view, /** @type {ActionRequest} */ ({ type }), false);
     } catch (error) {
       if (!isOvertaken(error)) throw error;
     }

@@ -13,15 +13,14 @@ import { sameRank, waysToPlay } from "./choices.js";
  * @param {Game} view
  * @param {string} type
  */
-function roomFor({ rules, round, players, you }, type) {
+function roomFor({ rules, round, players, you, rules_revision: revision = 1 }, type) {
   if (rules.order !== "open" || !round) return 1;
   if (type === "attack") return round.table.length ? 1 : (round.attack_limit ?? 1);
   if (type !== "transfer" && type !== "show") return 1;
-  // Before revision 3 the view has no such limit, and a signed transfer has one card.
   const signs = players.some(({ seat, public_key: key }) => seat === you?.seat && key);
-  const limit = round.transfer_limit ?? (signs ? 0 : Number.POSITIVE_INFINITY);
+  if (signs && revision < 3) return 1; // there, a signature covers one card of a transfer
   const staysInHand = type === "show" ? 1 : 0;
-  return Math.max(1, limit - round.table.length + staysInHand);
+  return Math.max(1, (round.transfer_limit ?? 0) - round.table.length + staysInHand);
 }
 
 export class Selection {
@@ -91,7 +90,7 @@ export class Selection {
   }
 
   /**
-   * Drops what the game has moved on from.
+   * Drops what the game has moved on from, and says whether it left only some of the cards.
    * @param {Game} view
    * @param {Action[]} actions
    */
@@ -100,6 +99,7 @@ export class Selection {
     const stands = view.round?.bout === this.#bout && this.#isListed(actions, this.cards[0]);
     const held = this.cards.filter((card) => view.you?.hand.includes(card));
     this.cards = stands && !isLeadOver ? held.slice(0, roomFor(view, this.#type)) : [];
+    return this.isPending && this.cards.length < held.length;
   }
 
   /**

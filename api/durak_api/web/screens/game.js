@@ -11,9 +11,10 @@ import { settleAfterChange, settleAfterPress } from "../input/settle.js";
 import { linkTo } from "../links.js";
 import { likelyMeant, wayLabel, waysToPlay } from "../play/choices.js";
 import { Clock } from "../play/clock.js";
+import { withoutWinnersOfADraw } from "../play/endings.js";
 import { isHouseMove, playsCard } from "../play/house-moves.js";
 import { awayPrompt } from "../play/lateness.js";
-import { comeBack, isOvertaken, resign, sendAction } from "../play/mover.js";
+import { isOvertaken, sendAction, sendAtThePresent } from "../play/mover.js";
 import { Notice } from "../play/notice.js";
 import { rematchOffer } from "../play/rematch.js";
 import { Selection } from "../play/selection.js";
@@ -32,6 +33,9 @@ import { problemText } from "../words.js";
 
 const EVENTS_BEHIND_TO_OFFER_SKIP = 10;
 const AUTO_PASS_MS = 600;
+
+/** A button is replaced when its move changes, so that a press never makes another. */
+const keyOf = (action) => Object.values(action).join();
 
 export async function playScreen(screen) {
   const { client, id, query } = screen;
@@ -166,10 +170,13 @@ class LiveGame {
     const [view, actions, { events }] = [this.#view, this.#actions, this.#playback];
     const { you, round } = view;
     const isAway = (this.#wasAway = this.#playback.isAway);
-    this.#selection.follow(view, actions);
+    if (this.#selection.follow(view, actions)) {
+      this.#notice.say(t("A card was thrown in, so fewer of yours fit."));
+      settleAfterChange();
+    }
     const sending = [this.#sending?.card ?? this.#sending?.cards ?? []].flat();
     const myHand = you && round && this.#hand.draw(view, actions, this.#selection.cards, sending);
-    this.#table.draw(view, you?.seat ?? 0, view.revealed?.hands, myHand);
+    this.#table.draw(withoutWinnersOfADraw(view, events), you?.seat ?? 0, view.revealed?.hands, myHand);
     const isMyTurnNow = Boolean(you) && this.#present?.round.turn === you.seat;
     const [isResult, isOver] = [this.#isResult, view.status === "finished"];
     if (isAway) fill(this.#prompt, el("strong", awayPrompt(view)));
@@ -212,8 +219,8 @@ class LiveGame {
         this.#draw();
       };
       return [
-        button(label, () => this.#send(action, action.type !== "attack"), "primary", "confirm"),
-        button(t("Cancel"), cancel),
+        button(label, () => this.#send(action, action.type !== "attack"), "primary", keyOf(action)),
+        Object.assign(button(t("Cancel"), cancel), { disabled: Boolean(this.#sending) }),
       ];
     }
     const send = (action) => () => this.#send(action, action.type === "end_attack");
@@ -221,7 +228,7 @@ class LiveGame {
       .filter((action) => !playsCard(action))
       .map((action) => {
         const style = isHouseMove(action) ? "plain" : "primary";
-        return button(actionLabel(action, view), send(action), style, Object.values(action).join());
+        return button(actionLabel(action, view), send(action), style, keyOf(action));
       });
   }
 
@@ -337,7 +344,7 @@ class LiveGame {
   }
 
   async #comeBack() {
-    this.#playback.add(await comeBack(this.#client, this.#screen.id));
+    this.#playback.add(await sendAtThePresent(this.#client, this.#screen.id, "come_back"));
     this.#notice.clear();
   }
 
@@ -348,7 +355,7 @@ class LiveGame {
         ? t("Resign? A bot will play your cards if the others go on.")
         : t("Resign? That ends the whole game.");
     if (!(await ask(question, [[true, t("Resign")]], this.#questions.signal, "danger"))) return;
-    this.#playback.add(await resign(this.#client, this.#screen.id));
+    this.#playback.add(await sendAtThePresent(this.#client, this.#screen.id, "resign"));
     this.#playback.skip();
     this.#table.band.scrollIntoView({ block: "nearest" });
     this.#onNews();

@@ -6,6 +6,7 @@ import { t, tn } from "../i18n/translate.js";
 import { redraw } from "../input/redraw.js";
 import { copyButton, linkTo, recordLink } from "../links.js";
 import { tellMistake } from "../mistakes.js";
+import { withoutWinnersOfADraw } from "../play/endings.js";
 import { Analysis } from "../replay/analysis.js";
 import { PlayOn } from "../replay/play-on.js";
 import { roundText } from "../replay/round-text.js";
@@ -185,7 +186,7 @@ export class Replay {
     const known = (seat) =>
       revealed?.hands[seat] ?? (round && you?.seat === seat ? you.hand : null);
     const hands = view.players.map(({ seat }) => (this.#sees(seat) ? known(seat) : null));
-    this.#table.draw(view, this.#seat ?? this.#game.you?.seat ?? 0, hands);
+    this.#table.draw(withoutWinnersOfADraw(view, this.#events), this.#seat ?? this.#game.you?.seat ?? 0, hands);
     fill(this.#caption, el("span", this.#tell(this.#events[version - 1])));
     fill(this.#remark, this.#remarkOn(view));
     this.#drawStory();

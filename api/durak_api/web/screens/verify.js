@@ -105,7 +105,7 @@ async function reportOnFalseReceipt(record, receiptFiles) {
   for (const { name, receipts } of receiptFiles) {
     const own = receipts.filter(({ game }) => game === record?.game);
     if ((await Promise.all(own.map(isSigned))).every(Boolean)) continue;
-    const advice = tn("Its signature is wrong. Remove {name} to check the record.", { name: el("bdi", name) });
+    const advice = tn("It is not what a server signed. Remove {name} to check the record.", { name: el("bdi", name) });
     return verdict("bad", t("A receipt is not valid"), advice);
   }
   return null;

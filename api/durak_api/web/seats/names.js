@@ -10,6 +10,9 @@ import { isPseudonym } from "../words.js";
 
 export const hasErasableNames = () => Boolean(document.querySelector("[data-erasable-names]"));
 
+/** @param {{ bot: string | null }} player who left before the deal, which drops the name */
+const nameless = ({ bot }) => (bot ? t("A bot") : t("A guest"));
+
 /**
  * The seat that a join became. An early start renumbers it, and whoever left has none.
  * @param {Extract<GameEvent, {type: "player_joined"}>} join
@@ -32,7 +35,7 @@ function seatNow({ version, data: { seat } }, events) {
 export function withGivenName(event, events, { players }) {
   if (event.type !== "player_joined" || !isPseudonym(event.data.name)) return event;
   const seat = seatNow(event, events);
-  const name = players.find((player) => player.seat === seat)?.name ?? t("A guest");
+  const name = players.find((player) => player.seat === seat)?.name ?? nameless(event.data);
   return { ...event, data: { ...event.data, name } };
 }
 
@@ -46,7 +49,7 @@ export function withoutLeaversPseudonyms(past, game) {
   /** @param {string} name */
   const hasLeft = (name) => isPseudonym(name) && !game.players.some((each) => each.name === name);
   const players = past.players.map((player) =>
-    hasLeft(player.name) ? { ...player, name: t("A guest") } : player,
+    hasLeft(player.name) ? { ...player, name: nameless(player) } : player,
   );
   return { ...past, players };
 }
@@ -75,5 +78,5 @@ export function eraseButton({ guard, signal }, client, game, seat, { onErased, n
     }
     await onErased();
   }
-  return button(t("Erase my name"), guard(erase, notice), "quiet");
+  return button(t("Erase my name"), guard(erase, notice), "quiet", `erase ${game.id} ${seat}`);
 }
