@@ -127,6 +127,6 @@ export class Sidebar {
     while (this.#lines.childElementCount > LINES_KEPT) this.#lines.firstChild.remove();
     // Dozens of links would otherwise stand between the keyboard and the buttons below.
     for (const link of this.#lines.querySelectorAll("a")) link.tabIndex = -1;
-    this.#log.scrollTop = this.#log.scrollHeight;
+    if (untold.length) this.#log.scrollTop = this.#log.scrollHeight;
   }
 }

@@ -179,9 +179,9 @@ class LiveGame {
     this.#table.draw(withoutWinnersOfADraw(view, events), you?.seat ?? 0, view.revealed?.hands, myHand);
     const isMyTurnNow = Boolean(you) && this.#present?.round.turn === you.seat;
     const [isResult, isOver] = [this.#isResult, view.status === "finished"];
-    if (isAway) fill(this.#prompt, el("strong", awayPrompt(view)));
-    else if (this.#selection.isPending) fill(this.#prompt, el("strong", this.#selection.prompt(view)));
-    else fill(this.#prompt, promptFor(view, actions, events, isMyTurnNow));
+    if (isAway) redraw(this.#prompt, el("strong", awayPrompt(view)));
+    else if (this.#selection.isPending) redraw(this.#prompt, el("strong", this.#selection.prompt(view)));
+    else redraw(this.#prompt, promptFor(view, actions, events, isMyTurnNow));
 
     redraw(this.#buttons, isOver ? this.#waysOn() : this.#moveButtons());
     this.#table.band.classList.toggle("result", (isResult && !isAway) || isOver);
