@@ -146,12 +146,12 @@ class Tables:
         idempotency = self._commits.idempotency_record(
             request, game.id, f"free {seat} {caller.token_hash}"
         )
-        as_created = game.history.metadata.seating
-        invites = caller.is_host_of(game.history) and bool(as_created.invitation_hashes)
+        is_by_invitation = bool(game.history.metadata.seating.invitation_hashes)
+        invites = is_by_invitation and caller.is_host_of(game.history)
         nonce = self._nonce(idempotency) if invites else b""
 
         def invitation_at(version: int) -> str:
-            if as_created.host_keyring is not None:
+            if game.history.metadata.seating.host_keyring is not None:
                 return readable_invitation(game.secret, seat, version)
             return derived_token(game.secret, f"new invitation {seat}", nonce)
 

@@ -8,7 +8,7 @@ import { canonical } from "../verify.js";
 /** @import { GameEvent, Held, Receipt } from "../contract.js" */
 /** @typedef {{ game: string, events: GameEvent[] }} GameRecord */
 
-const MOST_SEATS = 6;
+const EVERY_SEAT = [0, 1, 2, 3, 4, 5];
 
 /**
  * A saved file may be older than this browser's receipts, and a chosen receipt another game's.
@@ -37,26 +37,28 @@ export function receiptsForFile({ game, events }, chosen) {
 }
 
 /**
+ * @param {GameEvent[]} events
+ * @param {number[]} seats by their numbers before any early start
+ */
+function lastJoins(events, seats) {
+  const joins = events.filter((event) => event?.type === "player_joined");
+  return seats.map((seat) => joins.findLast(({ data }) => data?.seat === seat));
+}
+
+/**
  * The join that last took each seat of a game that started early, by its new number.
  * @param {GameEvent[]} events
  */
 function renumberedJoins(events) {
-  const joins = events.filter((event) => event?.type === "player_joined");
   const seats = events.find((event) => event?.type === "game_started")?.data?.former_seats;
-  if (!Array.isArray(seats)) return undefined;
-  return seats.map((seat) => joins.findLast(({ data }) => data?.seat === seat));
+  return Array.isArray(seats) ? lastJoins(events, seats) : undefined;
 }
 
 /**
  * The join that last took each seat.
  * @param {GameEvent[]} events
  */
-export function joinsBySeat(events) {
-  const joins = events.filter((event) => event?.type === "player_joined");
-  /** @param {number} seat */
-  const lastIn = (seat) => joins.findLast(({ data }) => data?.seat === seat);
-  return renumberedJoins(events) ?? Array.from({ length: MOST_SEATS }, (_, seat) => lastIn(seat));
-}
+export const joinsBySeat = (events) => renumberedJoins(events) ?? lastJoins(events, EVERY_SEAT);
 
 /**
  * An early start renumbers the seats, which this browser may not have seen. What it sent tells.

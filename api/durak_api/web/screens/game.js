@@ -1,7 +1,6 @@
 // Playing or watching a live game.
 
 import { Problem } from "../api.js";
-import { outlivesLeavers } from "../audit/actions.js";
 import { chip } from "../cards.js";
 import { ask, button, el, fill, linkButton } from "../dom.js";
 import { Hand } from "../hand.js";
@@ -13,14 +12,13 @@ import { likelyMeant, wayLabel, waysToPlay } from "../play/choices.js";
 import { Clock } from "../play/clock.js";
 import { withoutWinnersOfADraw } from "../play/endings.js";
 import { isHouseMove, playsCard } from "../play/house-moves.js";
-import { awayPrompt } from "../play/lateness.js";
+import { awayPrompt, resignQuestion } from "../play/lateness.js";
 import { isOvertaken, sendAction, sendAtThePresent } from "../play/mover.js";
 import { Notice } from "../play/notice.js";
 import { rematchOffer } from "../play/rematch.js";
 import { Selection } from "../play/selection.js";
 import { Playback } from "../playback.js";
 import { actionLabel, promptFor } from "../prompt.js";
-import { UNTIL_NOBODY_IS_LEFT } from "../room/self-running.js";
 import { dropSeat, inBrowser, inTab, isStorageRefused, keepReceipt } from "../saved.js";
 import { REVISION, sendPlannedJoins } from "../seating.js";
 import { hostTokenOf, keepHosting } from "../seats/hosting.js";
@@ -337,23 +335,13 @@ class LiveGame {
     else if (action) this.#send(action, true, view);
   }
 
-  get #endsWithMe() {
-    const { players, you, rules, on_timeout: onTimeout = "claim" } = this.#view;
-    const isLastPerson = players.every(({ seat, bot, left }) => bot || left || seat === you.seat);
-    return isLastPerson && (rules.leaving === UNTIL_NOBODY_IS_LEFT || onTimeout !== "claim");
-  }
-
   async #comeBack() {
     this.#playback.add(await sendAtThePresent(this.#client, this.#screen.id, "come_back"));
     this.#notice.clear();
   }
 
   async #resign() {
-    const { rules } = this.#view;
-    const question =
-      outlivesLeavers(rules) && rules.players > 2 && !this.#endsWithMe
-        ? t("Resign? A bot will play your cards if the others go on.")
-        : t("Resign? That ends the whole game.");
+    const question = resignQuestion(this.#view);
     if (!(await ask(question, [[true, t("Resign")]], this.#questions.signal, "danger"))) return;
     this.#playback.add(await sendAtThePresent(this.#client, this.#screen.id, "resign"));
     this.#playback.skip();
